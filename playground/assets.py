@@ -43,6 +43,11 @@ def collect_assets(course: Course) -> Assets:
         "pythonPages": [page.url for page in course.pages if any(block.has_output for block in page.blocks)],
         "reviewUrl": next((block.page.url for block in course.blocks if block.kind == "review"), None),
         "folders": {name: bundle_path(folder) for name, folder in folders.items()},
+        "packages": {
+            page.id: {"bundle": packages_path(packages), "imports": packages.imports}
+            for page in pages
+            if (packages := page.example.packages)
+        },
         "strings": course.strings,
         "files": built,
     }

@@ -1,5 +1,5 @@
 // What a course's own scripts may use, as `window.Playground`. docs/architecture.md describes it.
-import { folderFiles, learnerFiles, originalFiles } from "./cells/example";
+import { folderFiles, learnerFiles, originalFiles, pagePackages } from "./cells/example";
 import { showProgress } from "./cells/loading";
 import { registerService } from "./cells/services";
 import { course, siteUrl } from "./course";
@@ -21,6 +21,7 @@ export const api = {
   Runtime,
   registerService,
   folderFiles,
+  pagePackages,
   originalFiles,
   learnerFiles,
   download,

@@ -20,6 +20,8 @@ interface Course {
   pythonPages?: string[];
   /** The bundle of each folder under examples/ that a page uses. */
   folders: Record<string, string>;
+  /** By the id of the page that names them. */
+  packages: Record<string, { bundle: string; imports: string[] }>;
   reviewUrl: string | null;
   strings: Record<StringKey, string>;
   files: Record<EngineFile, { name: string; size: number }>;

@@ -27,6 +27,9 @@ export async function folderFiles(name: string): Promise<Files> {
   return { ...(await loadBundle(bundle)) };
 }
 
+/** What a page names under `packages`, for a job of the course's own. `page` is its path without `.md`. */
+export const pagePackages = (page: string): Packages | null => course.packages[page] ?? null;
+
 /** The example with what the learner changed in the files panel. */
 export async function learnerFiles(example: Example, lesson: string): Promise<Files> {
   const files = await originalFiles(example);

@@ -3,6 +3,8 @@ BIN := .venv/bin
 VENV := .venv/.installed
 NODE := node_modules/.package-lock.json
 ASSETS := playground/static/manifest.json
+SOURCES := $(shell find site playground examples/ragkit -type f \
+	-not -name '*.pyc' -not -path '*/generated/*' -not -path 'playground/static/*' -not -path '*/starter/*')
 
 .PHONY: serve build check test lint types format assets bench wheel clean
 
@@ -22,10 +24,11 @@ test: lint types check ## Everything that CI runs
 lint: $(VENV) $(NODE)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/lint-imports --no-cache --no-logo
 	npm run --silent lint
 
 # Every example has an agent.py and a views.py, so mypy takes the examples one at a time.
-types: $(VENV) $(NODE)
+types: assets
 	$(BIN)/mypy playground site/build $(wildcard benchmarks examples/ragkit)
 	for example in $(dir $(wildcard examples/*/agent.py)); do $(BIN)/mypy $$example*.py || exit 1; done
 	npm run --silent types
@@ -44,7 +47,7 @@ wheel: $(VENV) $(NODE) ## Build the wheel into dist/
 
 assets: $(VENV) $(ASSETS)
 
-$(ASSETS): $(NODE) NOTICES.md $(shell find site playground/kernel -type f -not -name '*.pyc')
+$(ASSETS): $(NODE) NOTICES.md $(VENV) $(SOURCES)
 	npm run --silent build
 
 $(VENV): pyproject.toml
@@ -61,4 +64,5 @@ $(NODE): package-lock.json
 	touch $@
 
 clean:
-	rm -rf .venv .cache node_modules dist public test-results playground/static lessons/assets/course
+	rm -rf .venv .cache node_modules dist public test-results playground/static lessons/assets/course \
+		site/engine/generated site/course/lab/generated

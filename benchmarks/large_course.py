@@ -13,9 +13,9 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from playground.course import load_course
-from playground.node import find_node
-from playground.project import open_config
+from playground.model.config import open_config
+from playground.model.course import load_course
+from playground.runtime.node import find_node
 from playground.verify import verify
 
 CONFIG = """\

@@ -1,4 +1,8 @@
-"""Runnable, verified Python lessons for MkDocs.
+"""Runnable, verified Python lessons for MkDocs. docs/python.md lists the public names.
 
-This file imports nothing, because it also loads in the browser as the parent of `playground.kernel`.
+This file also loads where only the standard library is at hand, as the parent of `playground.kernel`.
 """
+
+from . import moved
+
+moved.install()

@@ -6,6 +6,7 @@ Each command imports what it needs, so that none waits for the others' libraries
 import errno
 import io
 import logging
+import signal
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -16,12 +17,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .problems import Mistake, Problem, SetupError, annotate, plural, summarise
+from .model.problems import Mistake, Problem, SetupError, annotate, plural, summarise
 
 if TYPE_CHECKING:
     from mkdocs.config.defaults import MkDocsConfig
 
-    from .course import Course
+    from .model.course import Course
 
 # pytest's 2 is for a course that could not be collected, and its 5 for a -k that matched nothing.
 PYTEST_STATUS = {0: 0, 1: 1, 2: 1}
@@ -32,6 +33,8 @@ class WrongUse(click.ClickException):
 
 
 class Commands(click.Group):
+    """Reports what stops a command from starting as wrong use, without a traceback."""
+
     def invoke(self, context: click.Context) -> Any:
         try:
             return super().invoke(context)
@@ -55,6 +58,10 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a diff may hold text that the terminal cannot
     logging.basicConfig(format="%(levelname)-7s - %(message)s")
+    # Being told to stop, or losing the terminal, ends the command as Ctrl-C does: with its folders cleared away.
+    for number in signal.Signals:
+        if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, lambda got, frame: sys.exit(128 + got))
 
 
 @main.command()
@@ -62,7 +69,7 @@ def main() -> None:
 @click.option("--full", is_flag=True, help="Copy the whole retrieval course.")
 def new(folder: Path, full: bool) -> None:
     """Start a course in FOLDER."""
-    from .scaffold import new_course
+    from .authoring.scaffold import new_course
 
     new_course(folder, full)
     click.echo(f"Created {folder}. Next: go there and run `playground serve`.")
@@ -71,8 +78,8 @@ def new(folder: Path, full: bool) -> None:
 @main.command()
 def pin() -> None:
     """Copy this engine into the course, for its workflow to install."""
-    from .project import config_file
-    from .scaffold import pin_engine
+    from .authoring.pin import pin_engine
+    from .model.config import config_file
 
     root = config_file(Path.cwd()).parent
     click.echo(f"Wrote {pin_engine(root).relative_to(root).as_posix()} and requirements.txt. Commit both.")
@@ -84,7 +91,7 @@ def pin() -> None:
 @click.option("--no-cache", is_flag=True, help="Run every block again, even if nothing has changed.")
 def check(update: bool, strict: bool, no_cache: bool) -> None:
     """Run every block and compare with the stored outputs."""
-    from .course import load_course
+    from .model.course import load_course
     from .verify import verify
 
     course = load_course(_config())
@@ -105,13 +112,12 @@ def check(update: bool, strict: bool, no_cache: bool) -> None:
 @click.option("--zensical", is_flag=True, help="Build with Zensical in place of MkDocs.")
 def build(site_dir: Path | None, zensical: bool) -> None:
     """Verify the course and write the static site."""
-    from .project import protect_from_build
+    from .publish.site_folder import protect_from_build
 
     config = _config(site_dir=site_dir and str(site_dir.resolve()), strict=True)
-    if site_dir:
-        protect_from_build(site_dir.resolve(), Path.cwd().resolve())
+    protect_from_build(Path(config.site_dir).resolve(), Path.cwd().resolve())
     if zensical:
-        from .zensical import build_with_zensical, require_zensical
+        from .authoring.zensical import build_with_zensical, require_zensical
 
         require_zensical()
         if not build_with_zensical(_verified(config), config):
@@ -137,8 +143,8 @@ def serve(dev_addr: str | None) -> None:
 @address_option
 def demo(dev_addr: str | None) -> None:
     """Serve the course that ships with the engine."""
+    from .authoring.scaffold import copy_course, full_course
     from .plugin import PlaygroundPlugin
-    from .scaffold import copy_course, full_course
     from .testing.server import serve_until_interrupted
 
     with TemporaryDirectory(prefix="playground-demo-") as folder:
@@ -193,13 +199,13 @@ def report(files: tuple[Path, ...], html: Path | None, csv: Path | None, course:
 
 
 def _config(folder: Path | None = None, **overrides: object) -> "MkDocsConfig":
-    from .project import open_config
+    from .model.config import open_config
 
     return open_config(folder or Path.cwd(), **overrides)
 
 
 def _verified(config: "MkDocsConfig") -> "Course":
-    from .course import load_course
+    from .model.course import load_course
     from .verify import verify
 
     course = load_course(config)

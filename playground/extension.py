@@ -10,15 +10,16 @@ from markdown.extensions import Extension
 from markdown.postprocessors import Postprocessor
 from markdown.preprocessors import Preprocessor
 
-from .blocks import PARTS
-from .course import Course
-from .page import Page
-from .problems import SetupError
-from .render import render_block, render_footer
-from .scan import scan
+from .model.blocks import PARTS, Block
+from .model.course import Course
+from .model.page import Page
+from .model.problems import SetupError
+from .model.scan import scan
+from .publish.render import Prose, render_block, render_footer
 
-TOKEN = "playgroundhtml{}end"
-TOKENS = re.compile(f"<p>{TOKEN}</p>|{TOKEN}".format(r"(\d+)", r"(\d+)"))
+# Holds the place of a piece of HTML while Markdown is converted, which may wrap it in a paragraph.
+TOKEN = "playgroundhtml{number}end"
+TOKENS = re.compile(r"<p>playgroundhtml(?P<wrapped>\d+)end</p>|playgroundhtml(?P<bare>\d+)end")
 
 
 class Expander:
@@ -28,7 +29,8 @@ class Expander:
         self.course = course
         self.stash: list[str] = []
 
-    def expand(self, page: Page, lines: list[str], start: int = 0) -> list[str]:
+    def expand(self, page: Page[Block], lines: list[str], start: int = 0) -> list[str]:
+        """The page's lines with its blocks replaced and its footer added. Blocks are looked for from `start` on."""
         # Other plugins may have moved the lines, so blocks are found again and matched by position.
         nodes, mistakes = scan(lines, PARTS, self.course.foreign_blocks, start)
         if mistakes or [node.name for node in nodes] != [block.kind for block in page.blocks]:
@@ -41,21 +43,21 @@ class Expander:
 
     def _lines(self, pieces: list[str]) -> list[str]:
         lines = [""]
-        for position, piece in enumerate(pieces):
-            if position % 2:
+        for piece in pieces:
+            if isinstance(piece, Prose):
                 lines += [*piece.split("\n"), ""]
             elif piece.strip():
-                lines += [TOKEN.format(len(self.stash)), ""]
+                lines += [TOKEN.format(number=len(self.stash)), ""]
                 self.stash.append(piece)
         return lines
 
 
 class PlaygroundExtension(Extension):
-    """Set `page` to the verified page whose text is converted next."""
+    """Renders the blocks of one page at a time. Set `page` to the verified page whose text is converted next."""
 
     def __init__(self, course: Course) -> None:
         super().__init__()
-        self.page: Page | None = None
+        self.page: Page[Block] | None = None
         self.expander = Expander(course)
 
     def extendMarkdown(self, md: Markdown) -> None:
@@ -64,7 +66,7 @@ class PlaygroundExtension(Extension):
 
 
 class StashedHtml(Extension):
-    """For pages that another process has expanded. `path` is its stash, as JSON."""
+    """Puts the HTML back into pages that another process has expanded. `path` is its stash, as JSON."""
 
     def __init__(self, path: str) -> None:
         super().__init__()
@@ -102,4 +104,4 @@ class _Unstash(Postprocessor):
         md.postprocessors.register(self, "playground", -100)  # after raw HTML is back, and links have been rewritten
 
     def run(self, text: str) -> str:
-        return TOKENS.sub(lambda token: self.stash[int(token[1] or token[2])], text)
+        return TOKENS.sub(lambda token: self.stash[int(token["wrapped"] or token["bare"])], text)

@@ -3,6 +3,8 @@
 import logging
 import posixpath
 import re
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from html import escape
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -15,15 +17,17 @@ from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
-from mkdocs.utils import get_relative_url, is_error_template
+from mkdocs.utils import CountHandler, get_relative_url, is_error_template
 
-from .assets import collect_assets
-from .course import load_course
 from .extension import PlaygroundExtension
-from .offline import write_offline_list
-from .problems import SetupError, annotate, summarise
-from .render import TEMPLATES
-from .search import for_search
+from .model.course import load_course
+from .model.problems import SetupError, annotate, summarise
+from .publish.assets import collect_assets
+from .publish.offline import write_offline_list
+from .publish.render import TEMPLATES
+from .publish.search import for_search
+from .publish.site_folder import publish, staging
+from .runtime.packages import fetch_packages
 from .verify import verify
 
 log = logging.getLogger("mkdocs.plugins.playground")
@@ -31,6 +35,8 @@ FIRST_STYLE = re.compile(r"""<link\b[^>]*\brel=["']?stylesheet|</head>""", re.IG
 
 
 class Settings(Config):  # type: ignore[no-untyped-call]
+    """What mkdocs.yml may set under `playground`. docs/commands.md describes each."""
+
     id = config_options.Optional(config_options.Type(str))
     program = config_options.Type(str, default="agent.py")
     compile_packages = config_options.Type(bool, default=True)
@@ -38,21 +44,40 @@ class Settings(Config):  # type: ignore[no-untyped-call]
 
 
 class PlaygroundPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
+    """Has MkDocs build into a folder of its own, and publishes that only if the whole build succeeds."""
+
     serving = False
     trusted = False  # the course has been verified already, as the one in the wheel has
+
+    def __init__(self) -> None:
+        self._building = ExitStack()  # what is undone when a build ends, well or badly
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self.serving = command == "serve"
 
-    def on_config(self, config: MkDocsConfig) -> None:
-        # Failing here leaves the last good site in place: MkDocs has not emptied its folder yet.
-        try:
+    @event_priority(200)  # before another plugin notes where the site goes
+    def _redirect(self, config: MkDocsConfig) -> None:
+        """MkDocs empties the folder that it builds in, so it is never given the real one."""
+        self._building.close()
+        if self.serving:
+            return  # it builds in a temporary folder already
+        site, root = config.site_dir, Path(config.config_file_path).resolve().parent
+        with _as_plugin_error():
+            config.site_dir = str(self._building.enter_context(staging(Path(site).resolve(), root)))
+        self._building.callback(setattr, config, "site_dir", site)
+        # MkDocs fails a strict build only after the last event, too late to hold the site back.
+        self._warnings = CountHandler(level=logging.WARNING)
+        logging.getLogger("mkdocs").addHandler(self._warnings)
+        self._building.callback(logging.getLogger("mkdocs").removeHandler, self._warnings)
+
+    def _verify(self, config: MkDocsConfig) -> None:
+        with _as_plugin_error():
             self.course = load_course(config, with_drafts=self.serving)
-            if not self.trusted:
+            if self.trusted:
+                fetch_packages(self.course)
+            else:
                 verify(self.course, pyodide=not self.serving)  # starting Pyodide would hold up every reload
             self.assets = collect_assets(self.course)
-        except SetupError as error:
-            raise PluginError(str(error)) from None
         annotate(self.course.problems, self.course.root)
         if warnings := self.course.warnings:
             log.info("%s", summarise(warnings))  # as a warning, it would stop a strict build
@@ -64,6 +89,8 @@ class PlaygroundPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
         self.extension = PlaygroundExtension(self.course)
         config.markdown_extensions.append(self.extension)  # type: ignore[arg-type]
         config.extra_css[:0] = self.assets.styles
+
+    on_config = CombinedEvent(_redirect, _verify)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         # Pages are built from the text that was verified, whatever the file's encoding and whatever is saved meanwhile.
@@ -114,15 +141,33 @@ class PlaygroundPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
         return self._with_scripts(output_content, root)
 
     def _with_scripts(self, html: str, root: str) -> str:
-        """Ahead of the stylesheets, which would hold them up: they start Python while the page is still loading."""
+        """Put the engine's scripts before the stylesheets, so that Python starts without waiting for those."""
         tags = "".join(f'<script src="{escape(posixpath.join(root, path))}"></script>' for path in self.assets.scripts)
         return FIRST_STYLE.sub(lambda found: tags + found[0], html, count=1)
 
-    @event_priority(-100)  # after other plugins have written their files
+    @event_priority(-200)  # after other plugins have written their files
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        write_offline_list(config.site_dir)
+        with self._building, _as_plugin_error():
+            write_offline_list(config.site_dir)
+            if not self.serving and not (config.strict and self._warnings.get_counts()):
+                publish(Path(config.site_dir))
+
+    def on_build_error(self, *, error: Exception) -> None:
+        self._building.close()
+
+    def on_shutdown(self) -> None:
+        self._building.close()  # Ctrl-C is no build error to MkDocs
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: object) -> None:
         examples = self.course.root / "examples"
         examples.mkdir(exist_ok=True)  # a folder can be watched only once it exists
         server.watch(str(examples))
+
+
+@contextmanager
+def _as_plugin_error() -> Iterator[None]:
+    """MkDocs prints a PluginError as a message, and anything else as a traceback."""
+    try:
+        yield
+    except SetupError as error:
+        raise PluginError(str(error)) from None

@@ -4,8 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from playground.course import load_course
-from playground.project import open_config
+from playground.model.config import open_config
+from playground.model.course import load_course
 from playground.verify import verify
 
 ROOT = Path(__file__).parents[1]
@@ -73,3 +73,8 @@ def block(kind, block_id, code=None, options=(), rest=""):
 
 def part(name, text="", code=None):
     return "\n".join(["", f"//// {name}", *([] if code is None else ["```python", code, "```"]), text, "////", ""])
+
+
+def predict(view, text):
+    view.textbox("Your prediction").fill(text)
+    view.button("Check").click()

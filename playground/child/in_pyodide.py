@@ -3,12 +3,12 @@
 import json
 import os
 import sys
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any
 
 from playground.kernel.browser import ROOT
-from playground.kernel.cpython import Process
+from playground.kernel.cpython import STARTED, Process, answer
 from playground.kernel.run import Kernel
 
 
@@ -18,20 +18,22 @@ class Pyodide(Process):
 
 
 class Server:
-    def __init__(self) -> None:
-        self._kernel = Kernel(Pyodide([]), ROOT)
+    """Answers one request at a time. `say` writes a line to the parent at once."""
+
+    def __init__(self, say: Callable[[str], None]) -> None:
+        self._say = say
+        self._kernel = Kernel(Pyodide([], say), ROOT)
 
     async def answer(self, line: str) -> str:
         request = json.loads(line)
         if "compile" in request:
+            self._say(STARTED)
             return json.dumps({"error": compile_wheel(**request["compile"])})
-        self._kernel.platform = process = Pyodide(request.pop("stdin"))
-        reusable = await self._kernel.run(request)
-        return json.dumps(process.reply | {"output": "".join(process.output), "reusable": reusable})
+        return await answer(self._kernel, Pyodide(request.pop("stdin"), self._say), request)
 
 
 def compile_wheel(tools: str, source: str, target: str) -> str | None:
-    """Returns what went wrong, if anything did."""
+    """Byte-compile the zip `source` into `target`. Returns what went wrong, if anything did."""
     if tools not in sys.path:
         sys.path.append(tools)
     os.environ["SOURCE_DATE_EPOCH"] = "946684800"  # the same bytecode from every build; a zip holds no date before 1980

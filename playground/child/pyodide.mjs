@@ -1,13 +1,17 @@
-// Pyodide as a child process: one JSON request a line in, one JSON reply a line out. See playground/node.py.
-import { readFileSync } from "node:fs";
+// Pyodide as a child process: it talks as playground/kernel/cpython.py does. playground/runtime/node.py starts it.
+import { readFileSync, writeSync } from "node:fs";
 import { join, sep } from "node:path";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
+import { limitMemory } from "./memory.mjs";
 
-const [folder, packages, packagesPath] = process.argv.slice(2);
+const [folder, packages, packagesPath, maxMemory] = process.argv.slice(2);
+limitMemory(Number(maxMemory));
 const { loadPyodide } = await import(pathToFileURL(join(folder, "pyodide.mjs")));
 
 const reply = (line) => process.stdout.write(`${line}\n`);
+// A stream may hold a line back until the event loop turns, which it never does during a run.
+const sayAtOnce = (line) => writeSync(1, `${line}\n`);
 console.log = console.info = console.error; // standard output is for replies alone
 process.on("unhandledRejection", console.error);
 
@@ -23,7 +27,7 @@ pyodide.FS.writeFile("/lib/in_pyodide.py", bytes(new URL("in_pyodide.py", import
 pyodide.mountNodeFS("/shared", folder);
 if (packages) pyodide.unpackArchive(bytes(packages), "zip", { extractDir: packagesPath });
 pyodide.runPython("import sys; sys.path += ['/lib/kernel.zip', '/lib']; sys.path.remove('')");
-const server = pyodide.pyimport("in_pyodide").Server();
+const server = pyodide.pyimport("in_pyodide").Server(sayAtOnce);
 
 reply("ready");
 for await (const line of createInterface({ input: process.stdin })) reply(await server.answer(line));

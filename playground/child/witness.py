@@ -1,4 +1,4 @@
-"""Notes when a cell on CPython reads the clock, draws an unseeded number, or reads a file outside its example.
+"""Notes when a cell on CPython reads the clock, draws an unseeded number, or looks outside its example.
 
 It can also move the clock and pose as a 32-bit Python, so that output which depends on either gives itself away.
 """
@@ -12,37 +12,53 @@ import sys
 import time
 from collections import namedtuple
 from collections.abc import Callable
-from os.path import abspath
 from typing import Any
 
 from ..kernel import cpython
+from ..kernel.protocol import MAX_MEMORY, RunEvent
+from .outside import watch_outside
 
-# The audit hook runs while a cell may have patched the real builtins.
+# A private copy of the builtins, because these functions run while a cell may have patched the real ones.
 globals()["__builtins__"] = dict(vars(builtins))
 
 SOURCES = CLOCK, CHANCE, OUTSIDE = "clock", "chance", "outside"
-_used = bytearray(len(SOURCES))  # of a type that the kernel does not roll back after a run
+_used = bytearray(len(SOURCES))  # a flag for each; unlike a set, it is not rolled back by the kernel
 _Version = namedtuple("_Version", "major minor micro releaselevel serial")
 
 
 def serve(root: str, packages: str, clock_shift: float, as_browser: bool) -> None:
+    """Answer the parent's requests. The examples' files go in `root`, and `packages` is a site-packages folder."""
+    _limit_memory()
     _watch_clock(clock_shift)
     _watch_chance()
-    _watch_files(root, packages)
+    engine = os.path.dirname(os.path.dirname(__file__))
+    watch_outside([root, packages, engine, os.devnull, *sys.path], lambda: _note(OUTSIDE), _Builtin)
     if as_browser:
         _pose_as_browser()
-    vars(cpython)["Process"] = _Witness
-    cpython.serve(root)
+    cpython.serve(root, _Witness)
 
 
 class _Witness(cpython.Process):
-    def __init__(self, stdin: list[str]) -> None:
-        super().__init__(stdin)
-        _used[:] = bytes(len(SOURCES))
+    """Adds to the reply what was noted between a run's start and its last event."""
 
-    def send(self, message: dict[str, Any]) -> None:
-        super().send(message)
-        self.reply["used"] = [source for source, used in zip(SOURCES, _used, strict=True) if used]
+    def emit(self, event: RunEvent) -> None:
+        if event["type"] == "started":
+            _used[:] = bytes(len(SOURCES))
+        self._noted = bytes(_used)
+        super().emit(event)
+
+    def reply(self) -> dict[str, Any]:
+        return super().reply() | {"used": [source for source, used in zip(SOURCES, self._noted, strict=True) if used]}
+
+
+def _limit_memory() -> None:
+    """Only Linux enforces such a limit. Elsewhere, the run on Pyodide finds a cell that needs too much."""
+    if sys.platform == "linux":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        if soft == resource.RLIM_INFINITY or soft > MAX_MEMORY:
+            resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, hard))
 
 
 def _note(source: str) -> None:
@@ -50,7 +66,7 @@ def _note(source: str) -> None:
 
 
 class _Builtin:
-    """Unlike a function, and like the one it stands in for, it does not become a method when a class holds it."""
+    """Wraps a stand-in for a builtin. A plain function would become a method when a class holds it."""
 
     def __init__(self, function: Callable[..., Any], source: str | None = None) -> None:
         self._function, self._source = function, source
@@ -77,7 +93,8 @@ def _watch_clock(shift: float) -> None:
     names.update({name: given_now(names[name], 0, now) for name in ("localtime", "gmtime", "ctime")})
     names.update(asctime=given_now(time.asctime, 0, time.localtime))
     names.update(strftime=given_now(time.strftime, 1, time.localtime))
-    # These classes read the clock in C. A subclass would show in reprs, so their own dictionaries are changed.
+    # Patch date and datetime in place, since they read the clock in C and a subclass would show in a repr.
+    # Their `vars` are read-only views; the garbage collector knows the real dictionaries behind them.
     [of_date], [of_datetime] = gc.get_referents(vars(datetime.date)), gc.get_referents(vars(datetime.datetime))
     of_date["today"] = classmethod(lambda kind: kind.fromtimestamp(now()))
     of_datetime["now"] = classmethod(lambda kind, tz=None: kind.fromtimestamp(now(), tz))
@@ -107,21 +124,6 @@ def _watch_chance() -> None:
     names, shared = vars(random), Random()
     names.update({name: getattr(shared, name) for name in random.__all__ if hasattr(shared, name)}, Random=Random)
     names["_urandom"] = vars(os)["urandom"] = _Builtin(os.urandom, CHANCE)
-
-
-def _watch_files(root: str, packages: str) -> None:
-    known = tuple(filter(None, [root, packages, *sys.path, os.path.dirname(os.path.dirname(__file__)), os.devnull]))
-
-    def audit(event: str, arguments: tuple[Any, ...]) -> None:
-        if event in ("open", "os.listdir", "os.scandir") and not isinstance(arguments[0], int | None):
-            try:
-                inside = str(abspath(arguments[0])).startswith(known)
-            except Exception:
-                inside = False  # the cell removed its own folder, or patched os.path
-            if not inside:
-                _note(OUTSIDE)
-
-    sys.addaudithook(audit)
 
 
 def _pose_as_browser() -> None:

@@ -5,7 +5,7 @@ import sys
 from types import FunctionType, ModuleType
 from typing import Any
 
-# Undoing has to work while the real builtins are still patched.
+# A private copy of the builtins, because undoing has to work while the real ones are still patched.
 globals()["__builtins__"] = dict(vars(builtins))
 
 DEPTH = 3
@@ -25,6 +25,8 @@ LIVE_STATE = (
 
 
 class Baseline:
+    """The names of every loaded module and class, and the containers and objects that they hold, as they are now."""
+
     def __init__(self) -> None:
         self.function_ids: set[int] = set()
         self.module_names = frozenset(sys.modules)
@@ -50,6 +52,7 @@ class Baseline:
                         type.__setattr__(owner, name, value)
 
     def restore(self) -> None:
+        """Put everything back, and remove what was added."""
         self.undo_replacements()
         for live, copy in self._dicts:
             if len(live) != len(copy):

@@ -10,6 +10,7 @@ from typing import Any
 
 from pyodide.ffi import can_run_sync, run_sync
 
+from .protocol import RunEvent
 from .run import Kernel
 
 ROOT = "/home/pyodide/examples"
@@ -20,11 +21,12 @@ class LibraryNeeded(BaseException):
 
 
 class Browser:
+    """The platform in the page's worker. It is made before the memory snapshot, and given its bridge afterwards."""
+
     def __init__(self, deferred_modules: str) -> None:
-        """All that can go into a memory snapshot, which cannot hold the bridge."""
         self._deferred = frozenset(deferred_modules.split())
         self._timers: list[asyncio.Handle] = []
-        # The guard sees only imports of modules that are not loaded yet.
+        # Unload JavaScript's modules, so that the guard notices when a cell imports them.
         for name in [name for name in sys.modules if name.partition(".")[0] in ("js", "pyodide_js")]:
             del sys.modules[name]
         sys.path.remove("")
@@ -34,12 +36,19 @@ class Browser:
 
     def connect(self, bridge: Any) -> None:
         self._bridge = bridge
-        random.seed()  # a snapshot would repeat its numbers
+        random.seed()  # or every start from the snapshot would draw the same numbers
 
-    def write(self, stream: str, text: str) -> None:
-        self._bridge.write(stream, text)
+    def emit(self, event: RunEvent) -> None:
+        # Text crosses without the json module, which the running cell may have patched.
+        if event["type"] == "output":
+            self._bridge.write(event["stream"], event["text"])
+        elif event["type"] == "capped":
+            self._bridge.send('{"type": "capped"}')
+        else:
+            self._bridge.send(json.dumps(event))
 
     async def run(self, request: str) -> bool:
+        """Do one run, given as JSON. Returns whether this interpreter is fit for another."""
         reusable = await self._kernel.run(json.loads(request))
         for timer in self._timers:
             timer.cancel()
@@ -53,12 +62,10 @@ class Browser:
         self._kernel.guard.accept()
 
     def require(self, module: str) -> None:
+        """End the run if this module is in the part of the standard library that has not arrived."""
         if module in self._deferred:
-            self.send({"type": "library"})
+            self._bridge.send('{"type": "library"}')
             raise LibraryNeeded(module)
-
-    def send(self, message: dict[str, Any]) -> None:
-        self._bridge.send(json.dumps(message))
 
     def read_line(self) -> str | None:
         if not can_run_sync():

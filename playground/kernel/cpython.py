@@ -1,31 +1,35 @@
-"""The kernel as a child process: one JSON request a line in, one JSON reply a line out."""
+"""The kernel as a child process. Each request is a line of JSON, answered by the line `started` and a line of JSON."""
 
 import contextvars
 import json
 import os
 import site
-from collections.abc import Awaitable
-from contextlib import suppress
-from typing import Any
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, TextIO
 
+from .protocol import RunEvent
 from .run import Kernel
+
+READY, STARTED = "ready", "started"
 
 
 class Process:
-    def __init__(self, stdin: list[str]) -> None:
-        self.reply: dict[str, Any] = {"capped": False}
-        self.output: list[str] = []
-        self.stdin = stdin
+    """The platform of one run in a child process. It collects the events, for one reply at the end."""
 
-    def write(self, stream: str, text: str) -> None:
-        self.output.append(text)
-        self.reply["capped"] |= stream == "cap"
+    def __init__(self, stdin: list[str], say: Callable[[str], None]) -> None:
+        self._events: list[RunEvent] = []
+        self._stdin, self._say = stdin, say
 
-    def send(self, message: dict[str, Any]) -> None:
-        self.reply[message["type"]] = message
+    def emit(self, event: RunEvent) -> None:
+        self._events.append(event)
+        if event["type"] == "started":
+            self._say(STARTED)
+
+    def reply(self) -> dict[str, Any]:
+        return {"events": self._events}
 
     def read_line(self) -> str | None:
-        return self.stdin.pop(0) if self.stdin else None
+        return self._stdin.pop(0) if self._stdin else None
 
     async def wait(self, awaitable: Awaitable[Any]) -> None:
         import asyncio
@@ -36,20 +40,49 @@ class Process:
         return json.dumps({"error": f"The service {name!r} exists only in the browser."})
 
 
-def serve(root: str) -> None:
-    # A cell may use the real descriptors, so the conversation moves to copies of them.
-    requests, replies = os.fdopen(os.dup(0), encoding="utf-8"), os.fdopen(os.dup(1), "w", encoding="utf-8")
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
-    os.dup2(nowhere, 1)
-    site.setquit()  # the process starts with -S, to hide installed packages, and so without exit()
-    kernel = Kernel(Process([]), root)
-    print("ready", file=replies, flush=True)
+async def answer(kernel: Kernel, process: Process, request: Any) -> str:
+    """Do one run, and return the reply's line."""
+    kernel.platform = process
+    reusable = await kernel.run(request)
+    return json.dumps(process.reply() | {"reusable": reusable})
+
+
+def serve(root: str, platform: type[Process] = Process) -> None:
+    """Answer requests until the parent closes the pipe. The examples' files go in the folder `root`."""
+    requests, replies = _take_standard_streams()
+
+    def say(line: str) -> None:
+        print(line, file=replies, flush=True)
+
+    site.setquit()  # defines exit(), which is missing because the process starts with -S to hide installed packages
+    kernel = Kernel(platform([], say), root)
+    say(READY)
     for line in requests:
         request = json.loads(line)
-        kernel.platform = process = Process(request.pop("stdin", []))
-        # No event loop is running, so cells may start their own; nothing here ever suspends.
-        with suppress(StopIteration):
-            contextvars.Context().run(kernel.run(request).send, None)
-        reply = process.reply | {"output": "".join(process.output), "reusable": kernel.guard.reusable}
-        print(json.dumps(reply), file=replies, flush=True)
+        run = answer(kernel, platform(request.pop("stdin", []), say), request)
+        fresh_context = contextvars.Context()  # so that a cell's decimal precision, say, ends with its run
+        say(fresh_context.run(_await_without_loop, run))
+
+
+def _await_without_loop(run: Coroutine[Any, Any, str]) -> str:
+    """The result of a coroutine that never pauses. No event loop is used, so that a cell may start its own."""
+    try:
+        run.send(None)
+    except StopIteration as finished:
+        return str(finished.value)
+    raise RuntimeError("the run paused, with no event loop to resume it")
+
+
+def _take_standard_streams() -> tuple[TextIO, TextIO]:
+    """Move the pipes to the parent where neither a cell's own writes, nor a process that it forks, can reach them."""
+    requests, replies = os.fdopen(os.dup(0), encoding="utf-8"), os.fdopen(os.dup(1), "w", encoding="utf-8")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+
+    def disconnect(*descriptors: int) -> None:
+        for descriptor in descriptors:
+            os.dup2(nowhere, descriptor)
+
+    disconnect(0, 1)
+    if hasattr(os, "fork"):
+        os.register_at_fork(after_in_child=lambda: disconnect(requests.fileno(), replies.fileno()))
+    return requests, replies

@@ -4,6 +4,7 @@ import ast
 
 
 def defined_names(statement: ast.stmt) -> list[str]:
+    """The names that a `def`, a `class` or an assignment binds."""
     if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
         return [statement.name]
     if isinstance(statement, ast.Assign):

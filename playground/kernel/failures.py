@@ -40,6 +40,7 @@ ADVICE = [
 
 
 def describe(error: BaseException, learner_files: Container[str]) -> Failure:
+    """The exception as the page shows it, with the lines that it reached in the learner's files."""
     report = traceback.TracebackException.from_exception(error)
     _hide_engine(report)
     lines = {frame.filename: frame.lineno or 1 for frame in report.stack if frame.filename in learner_files}

@@ -13,14 +13,16 @@ from .baseline import Baseline
 from .streams import silent_console
 from .workspace import Workspace
 
-# The audit hook runs while a cell may have patched the real builtins.
+# A private copy of the builtins, because the audit hook runs while a cell may have patched the real ones.
 globals()["__builtins__"] = dict(vars(builtins))
 
 WRITE_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 FILE_EVENTS = {"shutil.rmtree", "sqlite3.connect"} | {
     f"os.{name}" for name in ("chmod", "link", "mkdir", "remove", "rename", "rmdir", "symlink", "truncate", "utime")
 }
-LASTING_EVENTS = {"sys.addaudithook", "_thread.start_new_thread", "os.system", "subprocess.Popen"}
+LASTING_EVENTS = {"sys.addaudithook", "_thread.start_new_thread", "subprocess.Popen"} | {
+    f"os.{name}" for name in ("fork", "posix_spawn", "spawn", "system")
+}
 # Through these, or in their C state, a cell can change what no Python-level copy shows.
 LASTING_IMPORTS = {"js", "pyodide_js", "ctypes", "_ctypes", "tracemalloc", "faulthandler"}
 CSV_FIELD_LIMIT = 131_072
@@ -28,6 +30,8 @@ IMPORTS_THAT_ACT = {"this", "antigravity"}
 
 
 class Guard:
+    """While `armed`, it clears `reusable` when a cell does something that cannot be undone."""
+
     def __init__(self, workspace: Workspace) -> None:
         self.reusable = True
         self.armed = False
@@ -51,17 +55,20 @@ class Guard:
         gc.freeze()  # collections then visit only what runs create
 
     def add_packages(self, path: str, imports: list[str]) -> None:
+        """Import a lesson's packages once, and make them part of the clean state."""
         if path not in sys.path:
             sys.path.append(path)
             self._lasting_modules |= frozenset(imports)
             self._keep_loaded(imports)
 
     def undo_patches(self) -> None:
+        """Make the standard library work again. The run's own modules stay, for its checks."""
         for apply, arguments in self._settings:
             apply(*arguments)
         self._baseline.undo_replacements()
 
     def restore(self) -> None:
+        """Go back to the clean state."""
         self.undo_patches()
         imported = [name for name in sys.modules if name not in self._baseline.module_names]
         self._baseline.restore()
@@ -70,7 +77,7 @@ class Guard:
             random.seed()
         if csv := sys.modules.get("_csv"):
             csv.field_size_limit(CSV_FIELD_LIMIT)
-        # Untouched copies of the libraries that the run imported, so that later runs do not wait for them.
+        # Import afresh the libraries that the run imported, so that later runs do not wait for them.
         wanted = [name for name in imported if name.partition(".")[0] in self._lasting_modules]
         if wanted and self.reusable:
             self._keep_loaded(wanted)

@@ -12,6 +12,8 @@ class HostError(Exception):
 
 
 def host_module(platform: Platform) -> ModuleType:
+    """The module that a cell knows as `host`."""
+
     async def call(name: str, payload: Any = None) -> Any:
         reply = json.loads(await platform.call(name, json.dumps(payload, allow_nan=False)))
         if "error" in reply:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
-# These callbacks run while a cell may have patched the real builtins.
+# A private copy of the builtins, because these callbacks run while a cell may have patched the real ones.
 globals()["__builtins__"] = dict(vars(builtins))
 
 MAX_CALLS = 2000
@@ -15,6 +15,8 @@ TOOL_ID = 4
 
 
 class Call:
+    """One recorded call. `lines` are the numbers of the lines of output that were printed during it."""
+
     def __init__(self, name: str, args: dict[str, Any], first_line: int) -> None:
         self.name = name
         self.args = args
@@ -25,19 +27,24 @@ class Call:
 
     @property
     def next_line(self) -> int:
+        """The number of the first line of output after this call."""
         return self.lines.stop
 
     def find(self, *names: str) -> list["Call"]:
+        """The calls of these functions at any depth below this one, in order."""
         return _find(self.children, names)
 
 
 class Run:
+    """What a view is given: the outermost recorded calls, the program's module and the output."""
+
     def __init__(self, calls: list[Call], example: ModuleType, output: str) -> None:
         self.calls = calls
         self.example = example
         self.output = output
 
     def find(self, *names: str) -> list[Call]:
+        """The calls of these functions at any depth, in order."""
         return _find(self.calls, names)
 
 
@@ -51,6 +58,8 @@ def _find(calls: list[Call], names: tuple[str, ...]) -> list[Call]:
 
 
 class Recorder:
+    """Builds the tree of calls of the named functions, in the files that `is_ours` accepts."""
+
     def __init__(self, names: Iterable[str], is_ours: Callable[[str], bool], current_line: Callable[[], int]) -> None:
         self.calls: list[Call] = []
         self._names = frozenset(names)
@@ -89,7 +98,7 @@ class Recorder:
             call.lines = range(call.lines.start, self._current_line())
 
     def _monitor(self) -> Iterator[None]:
-        """Costs nothing in functions that are not recorded."""
+        """Record through sys.monitoring, which costs nothing in the functions that are not recorded."""
         monitoring = vars(sys)["monitoring"]
         get_frame = sys._getframe
 

@@ -10,26 +10,31 @@ from typing import Any
 
 from .guard import Guard
 from .host import host_module
-from .protocol import CELL, Check, Failure, Platform, Request, Verdict
+from .protocol import CELL, Check, Failure, Files, Platform, Request, Verdict
 from .recorder import Recorder, Run
 from .streams import Console, silent_console
 from .workspace import Workspace
 
-# A cell returns here with the real builtins perhaps still patched.
+# A private copy of the builtins, because a cell may return here with the real ones still patched.
 globals()["__builtins__"] = dict(vars(builtins))
 
 VIEWS = "views.py"
 
 
 class Kernel:
+    """Runs one request after another in this interpreter. The examples' files go in the folder `root`."""
+
     def __init__(self, platform: Platform, root: str) -> None:
         sys.dont_write_bytecode = True
         self.platform = platform
         self.workspace = Workspace(root)
         self.guard = Guard(self.workspace)
+        self.files: Files = {}
 
     async def run(self, request: Request) -> bool:
-        """Send the result, then any pictures. Returns whether this interpreter is fit for another run."""
+        """Emit the run's events. Returns whether this interpreter is fit for another run."""
+        if not request.get("sameFiles"):
+            self.files = request.get("files", {})
         if packages := request.get("packages"):
             self.guard.add_packages(packages["path"], packages["imports"])
         await _Execution(self, request).perform()
@@ -40,15 +45,16 @@ class Kernel:
 class _Execution:
     def __init__(self, kernel: Kernel, request: Request) -> None:
         self.platform, self.workspace, self.guard = kernel.platform, kernel.workspace, kernel.guard
-        self.request = request
+        self.request, self.files = request, kernel.files
         self.program = request.get("program", "agent.py")
-        self.console = Console(self.platform.write, self.platform.read_line)
+        self.console = Console(self.platform.emit, self.platform.read_line)
 
     async def perform(self) -> None:
-        files, example = self.request.get("files", {}), self.request.get("example", "example")
+        files, example = self.files, self.request.get("example", "example")
         edits = self.request.get("edits", {})
         self.workspace.prepare(files, example)
         self.workspace.activate()
+        self.platform.emit({"type": "started"})
         sys.modules["host"] = host_module(self.platform)
         original = self._load_original()
         edited_files = {f"{example}/{name}": text for name, text in edits.items() if not name.isidentifier()}
@@ -62,7 +68,7 @@ class _Execution:
         exited = isinstance(error, SystemExit) and not error.code and not checks
         failure = None if error is None or exited else self._describe(error)
         verdicts = [] if failure else [await self._check(check, original) for check in checks]
-        self.platform.send({"type": "result", "failure": failure, "verdicts": verdicts, "exited": exited})
+        self.platform.emit({"type": "result", "failure": failure, "verdicts": verdicts, "exited": exited})
         if views is not None and not failure:
             self._draw(views, Run(recorder.calls, self.module, self.console.text))
         self.guard.armed = False
@@ -135,9 +141,9 @@ class _Execution:
                 pictures = list(getattr(views, self.request["view"] or "")(run))
             json.dumps(pictures, allow_nan=False)
         except Exception as error:
-            self.platform.send({"type": "pictures", "pictures": [], "failure": self._describe(error)})
+            self.platform.emit({"type": "pictures", "pictures": [], "failure": self._describe(error)})
         else:
-            self.platform.send({"type": "pictures", "pictures": pictures, "failure": None})
+            self.platform.emit({"type": "pictures", "pictures": pictures, "failure": None})
 
     def _describe(self, error: BaseException) -> Failure:
         from .failures import describe  # traceback is slow to import, and most runs never need it

@@ -8,7 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-# print() lands here while a cell may have patched the real builtins.
+from .protocol import RunEvent, Stream
+
+# A private copy of the builtins, because print() lands here while a cell may have patched the real ones.
 globals()["__builtins__"] = dict(vars(builtins))
 
 MAX_CHARACTERS = 200_000
@@ -18,23 +20,23 @@ EAGER_WRITES = 2_000
 
 
 class Console:
-    """Collects what a run prints. `send(stream, text)` also gets the stream "cap", once, when the rest is dropped."""
+    """Collects what a run prints, and emits it as events."""
 
-    def __init__(self, send: Callable[[str, str], None], read_line: Callable[[], str | None]) -> None:
+    def __init__(self, emit: Callable[[RunEvent], None], read_line: Callable[[], str | None]) -> None:
         self.line = 0
         self.capped = False
-        self._send = send
+        self._emit = emit
         self._read_line = read_line
         self._parts: list[str] = []
         self._characters = 0
         self._held = ""
-        self._held_stream = ""
+        self._held_stream: Stream = "stdout"
 
     @property
     def text(self) -> str:
         return "".join(self._parts)
 
-    def write(self, stream: str, text: str) -> None:
+    def write(self, stream: Stream, text: str) -> None:
         if self.capped or not text:
             return
         kept = text[: MAX_CHARACTERS - self._characters]
@@ -52,14 +54,15 @@ class Console:
         if self.capped or len(self._parts) < EAGER_WRITES or "\n" in kept:
             self.flush()
         if self.capped:
-            self._send("cap", "")
+            self._emit({"type": "capped"})
 
     def flush(self) -> None:
         if self._held:
             held, self._held = self._held, ""
-            self._send(self._held_stream, held)
+            self._emit({"type": "output", "stream": self._held_stream, "text": held})
 
     def ask(self) -> str:
+        """One line of input, with its line end, or "" at the end of input."""
         self.flush()
         line = self._read_line()
         if line is None:
@@ -69,6 +72,7 @@ class Console:
 
     @contextmanager
     def attached(self) -> Iterator[None]:
+        """Make this console the standard streams for a while."""
         names = sys.__dict__
         streams = {
             "stdin": _Input(self),
@@ -86,11 +90,11 @@ class Console:
 
 
 def silent_console() -> Console:
-    return Console(lambda stream, text: None, lambda: None)
+    return Console(lambda event: None, lambda: None)
 
 
 class _Output(io.RawIOBase):
-    def __init__(self, console: Console, stream: str, decode: Callable[[bytes], str]) -> None:
+    def __init__(self, console: Console, stream: Stream, decode: Callable[[bytes], str]) -> None:
         self.name = f"<{stream}>"
         self._console = console
         self._stream = stream
@@ -105,7 +109,7 @@ class _Output(io.RawIOBase):
         return len(data)
 
 
-def _text_output(console: Console, stream: str, errors: str) -> io.TextIOWrapper:
+def _text_output(console: Console, stream: Stream, errors: str) -> io.TextIOWrapper:
     raw: Any = _Output(console, stream, codecs.getincrementaldecoder("utf-8")("replace").decode)
     return io.TextIOWrapper(raw, encoding="utf-8", errors=errors, newline="\n", write_through=True)
 

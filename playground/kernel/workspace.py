@@ -14,7 +14,7 @@ from importlib.machinery import FileFinder, SourceFileLoader
 from types import CodeType, ModuleType
 
 from .definitions import definitions
-from .protocol import Files
+from .protocol import Binary, Files
 
 FUTURE_FLAGS = __future__.annotations.compiler_flag
 
@@ -26,6 +26,8 @@ def _compile(source: str, filename: str, flags: int) -> CodeType:
 
 
 class Workspace:
+    """The folder that runs work in. `dirty` is set when a run has written to it."""
+
     def __init__(self, root: str) -> None:
         self.root = root
         self.folder = root
@@ -35,13 +37,15 @@ class Workspace:
 
     def prepare(self, files: Files, example: str) -> None:
         """Make the disk hold exactly these files, and enter the example's folder."""
-        if self.dirty or files != self._files:
+        if self.dirty or self._files is None or files.keys() != self._files.keys():
             os.chdir(os.path.dirname(self.root))
             _remove(self.root)
             os.makedirs(os.path.join(self.root, ".tmp"))
-            for path, content in files.items():
+            self._files = {}
+        for path, content in files.items():
+            if content != self._files.get(path):
                 self._write(path, content)
-            self._files, self.dirty = files, False
+        self._files, self.dirty = files, False
         self.folder = os.path.join(self.root, example)
         os.makedirs(self.folder, exist_ok=True)
         os.chdir(self.folder)
@@ -54,11 +58,13 @@ class Workspace:
         os.environ["TMPDIR"] = os.path.join(self.root, ".tmp")
 
     def forget_modules(self) -> None:
+        """Drop the example's modules, so that the next import loads them again."""
         for name, module in list(sys.modules.items()):
             if isinstance(module, ModuleType) and str(vars(module).get("__file__")).startswith(self.root):
                 del sys.modules[name]
 
     def compile(self, source: str, filename: str, flags: int = 0) -> CodeType:
+        """Compile the learner's code, and count `filename` among the learner's files."""
         self.filenames.add(filename)
         # Tracebacks and inspect then find the text, even if the cell deletes the file.
         linecache.cache[filename] = (len(source), None, [line + "\n" for line in source.split("\n")], filename)
@@ -90,7 +96,7 @@ class Workspace:
                 if places.get(name, body[-1]) is statement:  # the files panel may have removed its definition
                     exec(self.compile(text, f"<{name}>", flags), vars(module))
 
-    def _write(self, path: str, content: str | dict[str, str]) -> None:
+    def _write(self, path: str, content: str | Binary) -> None:
         target = os.path.join(self.root, path)
         os.makedirs(os.path.dirname(target), exist_ok=True)
         data = content.encode(errors="replace") if isinstance(content, str) else binascii.a2b_base64(content["base64"])

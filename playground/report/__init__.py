@@ -1,6 +1,6 @@
 """`playground report`: learners' exported progress, summed up for their instructor."""
 
-from .exports import read_class
+from .reading import read_class
 from .summary import summarise_class
 from .writing import write_reports
 

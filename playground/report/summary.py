@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from math import sqrt
 
-from .exports import Attempt, BlockRecord, Checkpoint, Export, LeftOut, LessonRecord
+from .reading import LeftOut
+from .records import Attempt, BlockRecord, Checkpoint, Export, ExportedLesson
 
 WRONG_ANSWERS = 3
 TO_REWRITE = 5
@@ -86,8 +87,8 @@ class LessonFigures:
     finished: int = 0
     checkpoints: dict[str, CheckpointFigures] = field(default_factory=dict)
 
-    def add(self, lesson: LessonRecord) -> bool:
-        """Returns whether this learner finished the lesson."""
+    def add(self, lesson: ExportedLesson) -> bool:
+        """Count one learner's lesson. Returns whether they finished it."""
         for checkpoint in lesson.checkpoints:
             if checkpoint.id not in self.checkpoints:
                 self.checkpoints[checkpoint.id] = CheckpointFigures(self, checkpoint)
@@ -124,7 +125,7 @@ class Summary:
 
 
 def summarise_class(exports: list[Export], left_out: list[LeftOut]) -> Summary:
-    """`exports` are newest first, so titles and order are those of the latest version of the course."""
+    """Count a class. `exports` are newest first, so titles and order are those of the latest course."""
     lessons: dict[str, LessonFigures] = {}
     current = {lesson.id for lesson in exports[0].lessons if lesson.checkpoints}
     finished_all = 0

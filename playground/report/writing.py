@@ -7,8 +7,9 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ..problems import SetupError, plural
-from .exports import FORMAT
+from ..model.problems import SetupError, plural
+from ..model.text import write_whole
+from .records import FORMAT
 from .summary import WRONG_ANSWERS, CheckpointFigures, Summary
 
 LONGEST_ANSWER = 600
@@ -17,21 +18,21 @@ CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069\ud800-\u
 
 
 def write_reports(summary: Summary, html: Path | None, table: Path | None) -> None:
+    """Write the page and the table, each if it has a path. Raises SetupError rather than write over an export."""
     if html and table and html.resolve() == table.resolve():
         raise SetupError("--html and --csv name the same file. Give each its own.")
     for path in filter(None, (html, table)):
         # `--html *.json` would otherwise write over the first export.
         if path.suffix.lower() == ".json" or (path.is_file() and FORMAT.encode() in path.read_bytes()[:100]):
             raise SetupError(f"{path} looks like an export. Name another file for the report; nothing was written.")
-        path.parent.mkdir(parents=True, exist_ok=True)
     if html:
-        html.write_text(CONTROL.sub("\ufffd", _page(summary)), encoding="utf-8")
+        write_whole(html, CONTROL.sub("\ufffd", _page(summary)).encode())
     if table:
-        table.write_text(_table(summary), encoding="utf-8-sig", newline="")  # Excel needs the mark to read UTF-8
+        write_whole(table, _table(summary).encode("utf-8-sig"))  # Excel needs the mark to read UTF-8
 
 
 def _page(summary: Summary) -> str:
-    loader = PackageLoader("playground")
+    loader = PackageLoader("playground.report")
     templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     templates.filters |= {"plural": plural, "shortened": _shortened}
     return templates.get_template("class-report.html").render(summary=summary)
@@ -63,7 +64,7 @@ def _row(figures: CheckpointFigures, learners: int, rank: int | None) -> list[ob
 
 
 def _cell(value: object) -> object:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+    """Put an apostrophe before whatever starts like a formula, so that a spreadsheet does not run it.
 
     One that splits rows at semicolons, as in much of Europe, also starts a cell after each of those.
     """

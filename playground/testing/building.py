@@ -6,11 +6,11 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from ..text import fingerprint
+from ..model.text import fingerprint
 
 
 def build_once(root: Path, shared: Path) -> tuple[Path, str]:
-    """The site, and what the build said if it failed."""
+    """Build the course in `root` under the folder `shared`. Returns the site, and what the build said if it failed."""
     site = shared / f"site-{fingerprint(str(root.resolve()))}"
     log = site.with_suffix(".errors")
     with FileLock(site.with_suffix(".lock")):

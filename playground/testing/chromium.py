@@ -8,7 +8,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Playwright, sync_playwright
 
-from ..problems import SetupError
+from ..model.problems import SetupError
 
 SETTING = "PLAYGROUND_CHROMIUM"
 NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
@@ -19,6 +19,7 @@ HOW_TO_INSTALL = (
 
 
 def find_chromium(playwright: Playwright) -> str | None:
+    """The browser that PLAYGROUND_CHROMIUM names, or else one on PATH, or else Playwright's own."""
     if setting := os.environ.get(SETTING):
         if found := shutil.which(setting):
             return found
@@ -28,6 +29,7 @@ def find_chromium(playwright: Playwright) -> str | None:
 
 
 def launch(playwright: Playwright) -> Browser:
+    """Start that browser, headless. Raises SetupError if there is none."""
     executable = find_chromium(playwright)
     if executable is None:
         raise SetupError(HOW_TO_INSTALL)
@@ -35,6 +37,7 @@ def launch(playwright: Playwright) -> Browser:
 
 
 def require_chromium() -> None:
+    """Raise SetupError, which says how to install one, if there is no Chromium."""
     if SETTING not in os.environ and any(map(shutil.which, NAMES)):
         return  # without the wait for Playwright to start
     with sync_playwright() as playwright:
@@ -43,6 +46,7 @@ def require_chromium() -> None:
 
 
 def ensure_chromium() -> str:
+    """Find a Chromium or install one, and return its path."""
     installers = [[[sys.executable, "-m", "playwright", "install", "chromium"]]]
     if shutil.which("apt-get") and os.geteuid() == 0:
         installers.append([["apt-get", "update", "-qq"], ["apt-get", "install", "-y", "-qq", "chromium"]])

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import Browser, Error
 
-from ..blocks import Block
-from ..course import load_course
-from ..page import Page
-from ..problems import SetupError, summarise
-from ..project import open_config
+from ..model.blocks import Block
+from ..model.config import open_config
+from ..model.course import load_course
+from ..model.page import Page
+from ..model.problems import SetupError, summarise
 from .evidence import evidence_path, take_screenshot
 from .visitor import Visitor
 from .walkthroughs import walk_through
@@ -54,10 +54,10 @@ class OpenLesson:
 
     def __init__(self, browser: Browser, address_of: Callable[[Path], str]) -> None:
         self._browser, self._address_of = browser, address_of
-        self._open: tuple[Page, Visitor] | None = None
+        self._open: tuple[Page[Block], Visitor] | None = None
 
     def try_block(self, block: Block) -> str | None:
-        """Returns a report if the block fails."""
+        """Walk through a block. Returns a report if it fails."""
         visitor = self._visitor_for(block.page)
         visitor.context.tracing.start_chunk(title=_name(block))
         kept, self._open = self._open, None  # put back only if all goes well
@@ -84,7 +84,7 @@ class OpenLesson:
             self._open[1].context.close()
         self._open = None
 
-    def _visitor_for(self, page: Page) -> Visitor:
+    def _visitor_for(self, page: Page[Block]) -> Visitor:
         if self._open is None or self._open[0] is not page:
             self.close()
             address = self._address_of(page.course_root)

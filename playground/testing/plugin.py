@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from ..problems import SetupError
+from ..model.problems import SetupError
 from . import require_test_extra
 
 if TYPE_CHECKING:

@@ -18,12 +18,12 @@ class _Server(ThreadingHTTPServer):
     request_queue_size = 64
 
     def handle_error(self, request: Any, client_address: Any) -> None:
-        """A page that closes mid-download breaks its connections, and that is no news."""
+        """Say nothing of a broken connection: a page that closes in mid-download leaves them."""
 
 
 @contextmanager
 def serving(folder: Path, handler: type[SimpleHTTPRequestHandler] = QuietHandler) -> Iterator[str]:
-    """Yields the address, which ends in a slash."""
+    """Serve a folder on a free port. Yields the address, which ends in a slash."""
     with _Server(("127.0.0.1", 0), partial(handler, directory=str(folder))) as server:
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:

@@ -9,6 +9,8 @@ WAIT_MS = 120_000  # generous: waits end on a change of state, and CI machines c
 
 
 class BlockView:
+    """One block of the open page, found by its id."""
+
     def __init__(self, page: Page, block_id: str) -> None:
         self.root = page.locator(f'[data-cell="{block_id}"]')
         self.log = self.root.get_by_role("log")
@@ -25,9 +27,11 @@ class BlockView:
         return self.root.locator(f'[data-action="{action}"]')
 
     def secret(self, name: str) -> Locator:
+        """What the block hides at first: `hint`, `explain`, `answer`, `wrong` or `why`."""
         return self.root.locator(f'[data-secret="{name}"]')
 
     def write(self, code: str, editor: str = "Code") -> None:
+        """Replace all that an editor holds."""
         self.textbox(editor).press("ControlOrMeta+a")
         if code:
             self.root.page.keyboard.insert_text(code)
@@ -40,6 +44,7 @@ class BlockView:
         return self.log.text_content() or ""
 
     def run(self, code: str | None = None) -> str:
+        """Press Run, after writing `code` if there is any, and return the output."""
         if code is not None:
             self.write(code)
         self.action("run").click()
@@ -71,6 +76,7 @@ class Visitor:
         self.page = context.new_page()
 
     def open(self, path: str = "") -> Page:
+        """Go to a path of the site."""
         self.page.goto(self.site + path)
         return self.page
 

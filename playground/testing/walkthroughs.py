@@ -5,21 +5,32 @@ from functools import singledispatch
 
 from playwright.sync_api import expect
 
-from ..blocks import Block, Cell, Choice, Exercise, Order, Predict, Reflect, Run
-from ..text import diff, unix_lines
+from ..model.blocks import Block, Cell, Choice, Exercise, Order, Predict, Reflect, Run
+from ..model.stored_output import visible
+from ..model.text import diff, unix_lines
 from .visitor import BlockView
 
 
 @singledispatch
 def walk_through(block: Block, view: BlockView) -> None:
-    raise NotImplementedError(f"`{block.kind}` has no walk-through: register one in playground/testing/walkthroughs.py")
+    """Use a block as a learner would, and raise AssertionError if the page does not answer as it should.
+
+    A kind with no walk-through of its own gets this one, of what all blocks share.
+    """
+    view.root.page.wait_for_load_state("domcontentloaded")
+    is_defined = view.root.evaluate("element => element.matches(':defined')")
+    assert is_defined, f"the page has no element for `{block.kind}`"
+    if block.checkpoint:
+        _hints_and_skip(block, view)
+    elif isinstance(block, Cell):
+        _run_and_compare(block, view, "run")
 
 
 @walk_through.register
 def _run(block: Run, view: BlockView) -> None:
     verified = view.root.locator(".pg-verified")
     expect(verified).to_contain_text(block.output_name)
-    assert unix_lines(verified.locator("pre").text_content() or "") == block.expected
+    assert unix_lines(verified.locator("pre").text_content() or "") == visible(block.expected)
     expect(view.log).to_have_count(0)
     _run_and_compare(block, view, "run")
 

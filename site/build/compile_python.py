@@ -25,8 +25,10 @@ def compile_library(target: str) -> None:
 
 
 def compile_kernel(target: str) -> None:
-    paths = [PROJECT / "playground/__init__.py", *PROJECT.glob("playground/kernel/*.py")]
-    sources = {path.relative_to(PROJECT).as_posix(): path.read_bytes() for path in paths}
+    sources = {
+        path.relative_to(PROJECT).as_posix(): path.read_bytes() for path in PROJECT.glob("playground/kernel/*.py")
+    }
+    sources["playground/__init__.py"] = b""  # the browser has nothing of the engine but its kernel
     write_zip(Path(target, "kernel.zip"), byte_compiled(sources, ""))
 
 

@@ -1,7 +1,9 @@
 """Puts the bundled front end and the course into the wheel, so that using it needs no Node."""
 
+import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +22,9 @@ class FrontEnd(BuildHookInterface):  # type: ignore[type-arg]
             raise RuntimeError("Building from source needs Node 20 or newer. Install it, or install a built wheel.")
         if not (root / "node_modules").is_dir():
             subprocess.run([npm, "ci"], cwd=root, check=True)
-        subprocess.run([npm, "run", "build"], cwd=root, check=True)
+        subprocess.run(
+            [npm, "run", "build"], cwd=root, check=True, env=os.environ | {"PLAYGROUND_PYTHON": sys.executable}
+        )
         for path in [path for name in COURSE for path in (root / name, *(root / name).rglob("*"))]:
             parts = path.relative_to(root).parts
             if path.is_file() and not any(part.startswith(".") or part == "__pycache__" for part in parts):

@@ -7,11 +7,12 @@ import { announce, button, Component, h, saveFile, setEnabled, show } from "./do
 import { drawPictures } from "./pictures/draw";
 import { download } from "./runtime/download";
 import { Runtime, runtime } from "./runtime/runtime";
+import { Format } from "./storage/format";
 
 export type { Example } from "./cells/example";
 export type { CellService } from "./cells/services";
-export type { Picture } from "./pictures/types";
-export type { Failure, Files, RunRequest } from "./runtime/protocol";
+export type { Picture } from "./generated/pictures";
+export type { Failure, Files, Request as RunRequest, RunEvent } from "./generated/protocol";
 export type { Job, Outcome, Service } from "./runtime/session";
 
 export const api = {
@@ -22,6 +23,7 @@ export const api = {
   registerService,
   folderFiles,
   pagePackages,
+  Format,
   originalFiles,
   learnerFiles,
   download,

@@ -1,30 +1,12 @@
-// What the build tells the page about the course: see playground/assets.py.
-import type STRINGS from "../../playground/strings.json";
+// What the build tells the page about the course.
+import type { BuiltFile, CourseDescription, StringKey } from "./generated/course";
 
-export interface Lesson {
-  id: string;
-  title: string;
-  url: string;
-  checkpoints: { id: string; title: string; kind: string }[];
-}
-
+export type { Lesson, StringKey } from "./generated/course";
 export type EngineFile = "editor" | "worker" | "wasm" | "core" | "library" | "kernel";
-export type StringKey = keyof typeof STRINGS;
 
-interface Course {
-  id: string;
-  title: string;
-  lessons: Lesson[];
-  pages: string[];
-  /** The pages that have cells. */
-  pythonPages?: string[];
-  /** The bundle of each folder under examples/ that a page uses. */
-  folders: Record<string, string>;
-  /** By the id of the page that names them. */
-  packages: Record<string, { bundle: string; imports: string[] }>;
-  reviewUrl: string | null;
+interface Course extends CourseDescription {
   strings: Record<StringKey, string>;
-  files: Record<EngineFile, { name: string; size: number }>;
+  files: Record<EngineFile, BuiltFile>;
 }
 
 declare global {
@@ -39,6 +21,7 @@ const script = (document.currentScript as HTMLScriptElement).src;
 export const siteUrl = (path: string): string => new URL(`../../${path}`, script).href;
 export const engineUrl = (file: EngineFile): string => new URL(course.files[file].name, script).href;
 
+/** An interface string in the course's wording, with each `{name}` filled in. */
 export function t(key: StringKey, values: Record<string, string | number> = {}): string {
   return course.strings[key].replace(/\{(\w+)\}/g, (_, name: string) => String(values[name]));
 }

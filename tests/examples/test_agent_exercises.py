@@ -2,9 +2,9 @@
 
 import pytest
 
-from playground.course import load_course
-from playground.project import open_config
-from playground.runner import Job, Runner
+from playground.model.config import open_config
+from playground.model.course import load_course
+from playground.runtime.runner import Job, Runner
 from tests.support import ROOT
 
 

@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from playground.course import load_course
-from playground.project import open_config
-from playground.runner import Runner
+from playground.model.config import open_config
+from playground.model.course import load_course
+from playground.runtime.runner import Runner
 from tests.support import ROOT, command
 
 SESSIONS, TRACED = "sessions-and-tenants", "traced-agent"

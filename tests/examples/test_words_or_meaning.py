@@ -8,9 +8,9 @@ from itertools import combinations
 
 import pytest
 
-from playground.course import load_course
-from playground.project import open_config
-from playground.runner import Runner
+from playground.model.config import open_config
+from playground.model.course import load_course
+from playground.runtime.runner import Runner
 from ragkit.embeddings import Embeddings
 from tests.support import ROOT, command
 

@@ -1,7 +1,7 @@
 // What the Lab saves, and where. A record that this version cannot read is never written over unasked.
+import { type IDBPDatabase, openDB } from "idb";
 import * as v from "valibot";
 
-const VERSION = 1;
 const STORE = "projects";
 const KEY = "current";
 
@@ -26,7 +26,7 @@ const Project = v.object({
   questions: v.array(Question),
   settings: Settings,
 });
-const Saved = v.object({ version: v.literal(VERSION), revision: v.string(), project: Project });
+const format = new Playground.Format(v.object({ revision: v.string(), project: Project }));
 
 export type Document = v.InferOutput<typeof Document>;
 export type Question = v.InferOutput<typeof Question>;
@@ -50,11 +50,12 @@ export class Store {
 
   async load(): Promise<Project | Obstacle | undefined> {
     try {
-      const record = await transact("readonly", (found) => found);
+      const record = await withDatabase((database) => database.get(STORE, KEY));
       if (record === undefined) return undefined;
-      if (!v.is(Saved, record)) return obstacle(record);
-      this.revision = record.revision;
-      return record.project;
+      const reading = format.read(record);
+      if (reading.kind !== "whole") return { kind: reading.kind, record };
+      this.revision = reading.value.revision;
+      return reading.value.project;
     } catch {
       return { kind: "unavailable" };
     }
@@ -62,53 +63,39 @@ export class Store {
 
   /** Writes only over the record that this tab last saw, unless forced. */
   save(project: Project, force = false): Promise<Obstacle | undefined> {
-    const saved = this.queue.then(async (): Promise<Obstacle | undefined> => {
-      const revision = crypto.getRandomValues(new Uint32Array(2)).join("-");
-      try {
-        const refusal = await transact("readwrite", (record, store) => {
-          const ours = record === undefined || (v.is(Saved, record) && record.revision === this.revision);
-          if (!ours && !force) return obstacle(record);
-          store.put({ version: VERSION, revision, project }, KEY);
-          return undefined;
-        });
-        if (!refusal) this.revision = revision;
-        return refusal;
-      } catch {
-        return { kind: "unavailable" };
-      }
-    });
+    const saved = this.queue
+      .then(() => withDatabase((database) => this.write(database, project, force)))
+      .catch((): Obstacle => ({ kind: "unavailable" }));
     this.queue = saved;
     return saved;
   }
-}
 
-function obstacle(record: unknown): Obstacle {
-  if (v.is(Saved, record)) return { kind: "changed", record };
-  const newer = v.is(v.object({ version: v.pipe(v.number(), v.gtValue(VERSION)) }), record);
-  return { kind: newer ? "newer" : "damaged", record };
-}
-
-/** Reads the record and acts on it in one transaction, so that two tabs cannot interleave. */
-function transact<Value>(mode: IDBTransactionMode, act: (record: unknown, store: IDBObjectStore) => Value) {
-  return new Promise<Value>((resolve, reject) => {
-    const site = new URL(Playground.siteUrl(""), location.href).pathname;
-    const opening = indexedDB.open(`lab:${site}:${Playground.courseId}`);
-    opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
-    opening.onerror = () => reject(opening.error);
-    opening.onsuccess = () => {
-      try {
-        const transaction = opening.result.transaction(STORE, mode);
-        const reading = transaction.objectStore(STORE).get(KEY);
-        transaction.onabort = () => reject(transaction.error);
-        reading.onsuccess = () => {
-          const value = act(reading.result, transaction.objectStore(STORE));
-          transaction.oncomplete = () => resolve(value);
-        };
-      } catch (error) {
-        reject(error);
-      } finally {
-        opening.result.close(); // waits for the transaction
-      }
+  /** Reads and writes in one transaction, so that two tabs cannot interleave. */
+  private async write(database: IDBPDatabase, project: Project, force: boolean): Promise<Obstacle | undefined> {
+    const { store, done } = database.transaction(STORE, "readwrite");
+    const revision = crypto.getRandomValues(new Uint32Array(2)).join("-");
+    const replace = async () => {
+      const obstacle = force ? undefined : this.obstacleIn(await store.get(KEY));
+      if (!obstacle) await store.put(format.stamp({ revision, project }), KEY);
+      return obstacle;
     };
+    const [obstacle] = await Promise.all([replace(), done]);
+    if (!obstacle) this.revision = revision;
+    return obstacle;
+  }
+
+  private obstacleIn(record: unknown): Obstacle | undefined {
+    if (record === undefined) return undefined;
+    const reading = format.read(record);
+    if (reading.kind !== "whole") return { kind: reading.kind, record };
+    return reading.value.revision === this.revision ? undefined : { kind: "changed", record };
+  }
+}
+
+async function withDatabase<Value>(act: (database: IDBPDatabase) => Promise<Value>): Promise<Value> {
+  const site = new URL(Playground.siteUrl(""), location.href).pathname;
+  const database = await openDB(`lab:${site}:${Playground.courseId}`, undefined, {
+    upgrade: (created) => created.createObjectStore(STORE),
   });
+  return act(database).finally(() => database.close());
 }

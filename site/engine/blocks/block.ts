@@ -1,14 +1,9 @@
 import { t } from "../course";
 import { button, type Child, Component, find, h, onPress, show } from "../dom";
-import { type BlockRecord, emptyBlock, freshStart } from "../progress/records";
-import { onChange } from "../progress/storage";
-import { blockSlot, learner, lessonSlot } from "../progress/store";
-
-export interface BlockSpec {
-  id: string;
-  lesson: string;
-  revision: string;
-}
+import type { BlockRecord } from "../generated/records";
+import type { BlockSpec } from "../generated/specs";
+import { emptyBlock, freshStart } from "../progress/records";
+import { blockSlot, learner, lessonSlot, progress } from "../progress/slots";
 
 /** A block draws itself from its saved record, so a reload, another tab and an import all take the same path. */
 export abstract class Block<Spec extends BlockSpec> extends Component {
@@ -32,7 +27,7 @@ export abstract class Block<Spec extends BlockSpec> extends Component {
     this.setUp();
     this.render(true);
     const [own, lesson] = [this.saved.key, lessonSlot(this.spec.lesson).key];
-    onChange((key, elsewhere) => {
+    progress.onChange((key, elsewhere) => {
       if (!this.scratch && elsewhere && (key === null || key === own)) this.render(true);
       else if (key === lesson) this.render(false);
     }, this.signal);

@@ -1,8 +1,10 @@
 import { t } from "../course";
 import { announce, button, type Child, find, findAll, h, setEnabled } from "../dom";
-import { type Answer, type Attempt, now } from "../progress/records";
+import type { Answer, Attempt } from "../generated/records";
+import type { BlockSpec } from "../generated/specs";
+import { now } from "../progress/records";
 import { reviewAt } from "../progress/schedule";
-import { Block, type BlockSpec } from "./block";
+import { Block } from "./block";
 
 const MISSES_BEFORE_HELP = 2;
 

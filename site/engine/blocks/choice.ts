@@ -1,15 +1,9 @@
 import { t } from "../course";
 import { type Child, find, findAll, h } from "../dom";
-import type { Answer, Attempt } from "../progress/records";
-import { learner } from "../progress/store";
-import type { BlockSpec } from "./block";
+import type { Answer, Attempt } from "../generated/records";
+import type { ChoiceSpec } from "../generated/specs";
+import { learner } from "../progress/slots";
 import { Checkpoint, verdict } from "./checkpoint";
-
-interface ChoiceSpec extends BlockSpec {
-  options: string[];
-  right: string[];
-  shuffle: boolean;
-}
 
 interface Option {
   text: string;
@@ -24,7 +18,7 @@ function hash(text: string): number {
   return Math.imul(sum ^ (sum >>> 15), 2246822507) >>> 0;
 }
 
-export class Choice extends Checkpoint<ChoiceSpec> {
+export default class Choice extends Checkpoint<ChoiceSpec> {
   private options: Option[] = [];
 
   protected override setUp(): void {

@@ -1,20 +1,15 @@
 import { Editors } from "../cells/editors";
 import { showCellNotices } from "../cells/notices";
-import { CellRunner, type CellSpec, type Finished } from "../cells/runner";
+import { CellRunner, type Finished } from "../cells/runner";
 import { enableSharing } from "../cells/share";
 import { t } from "../course";
 import { announce, type Child, findAll, h } from "../dom";
-import type { Attempt } from "../progress/records";
-import type { RunRequest, Verdict } from "../runtime/protocol";
+import type { Verdict } from "../generated/protocol";
+import type { Attempt } from "../generated/records";
+import type { ExerciseSpec } from "../generated/specs";
 import { Checkpoint, verdict } from "./checkpoint";
 
-interface ExerciseSpec extends CellSpec {
-  editors: { name: string; starter: string; solution: string; carried: boolean }[];
-  checks: NonNullable<RunRequest["checks"]>;
-  after: string | null;
-}
-
-export class Exercise extends Checkpoint<ExerciseSpec> {
+export default class Exercise extends Checkpoint<ExerciseSpec> {
   private editors!: Editors;
   private runner!: CellRunner;
 

@@ -1,10 +1,10 @@
 import { t } from "../course";
 import { announce, button, type Child, find, findAll, h, setEnabled } from "../dom";
-import type { Answer, Attempt } from "../progress/records";
-import type { BlockSpec } from "./block";
+import type { Answer, Attempt } from "../generated/records";
+import type { OrderSpec } from "../generated/specs";
 import { Checkpoint, verdict } from "./checkpoint";
 
-export class Order extends Checkpoint<BlockSpec & { steps: string[]; shuffled: string[] }> {
+export default class Order extends Checkpoint<OrderSpec> {
   private list!: HTMLElement;
   private readonly rows = new Map<string, HTMLElement>();
 

@@ -1,18 +1,14 @@
 import { CELL, Editors } from "../cells/editors";
 import { showCellNotices } from "../cells/notices";
-import { CellRunner, type CellSpec, type Finished } from "../cells/runner";
+import { CellRunner, type Finished } from "../cells/runner";
 import { t } from "../course";
 import { type Child, find, h, setEnabled } from "../dom";
-import { type MarkedLine, mark, type Question, sameLine } from "../marking";
-import type { Answer, Attempt } from "../progress/records";
+import type { Answer, Attempt } from "../generated/records";
+import type { PredictSpec } from "../generated/specs";
+import { type MarkedLine, mark, sameLine } from "../marking";
 import { Checkpoint, verdict } from "./checkpoint";
 
-interface PredictSpec extends CellSpec, Question {
-  wrong: string[];
-  outputLines: number[];
-}
-
-export class Predict extends Checkpoint<PredictSpec> {
+export default class Predict extends Checkpoint<PredictSpec> {
   private editors!: Editors;
   private runner!: CellRunner;
   private input!: HTMLTextAreaElement;

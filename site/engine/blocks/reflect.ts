@@ -1,10 +1,10 @@
 import { t } from "../course";
 import { type Child, find, h } from "../dom";
-import type { Attempt } from "../progress/records";
-import type { BlockSpec } from "./block";
+import type { Attempt } from "../generated/records";
+import type { ReflectSpec } from "../generated/specs";
 import { Checkpoint } from "./checkpoint";
 
-export class Reflection extends Checkpoint<BlockSpec> {
+export default class Reflection extends Checkpoint<ReflectSpec> {
   private input!: HTMLTextAreaElement;
 
   protected override setUp(): void {

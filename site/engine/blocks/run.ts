@@ -1,12 +1,13 @@
-import { type Control, Controls } from "../cells/controls";
+import { Controls } from "../cells/controls";
 import { CELL, Editors } from "../cells/editors";
 import { showCellNotices } from "../cells/notices";
-import { CellRunner, type CellSpec, type Finished } from "../cells/runner";
+import { CellRunner, type Finished } from "../cells/runner";
 import { enableSharing } from "../cells/share";
 import { type Child, find } from "../dom";
+import type { RunSpec } from "../generated/specs";
 import { Block } from "./block";
 
-export class Run extends Block<CellSpec & { controls: Control[] }> {
+export default class Run extends Block<RunSpec> {
   private editors!: Editors;
   private runner!: CellRunner;
   private controls!: Controls;

@@ -1,6 +1,6 @@
 import { t } from "../course";
 import { button, find, h } from "../dom";
-import type { Stream } from "../runtime/protocol";
+import type { Stream } from "../generated/protocol";
 
 // The kernel caps output well below this. It holds against a cell that writes past the kernel.
 const MAX_CHARACTERS = 300_000;

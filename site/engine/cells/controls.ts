@@ -1,19 +1,9 @@
 // Inputs bound to names of the example.
 import { h } from "../dom";
-import { parseJson } from "../progress/storage";
+import type { Control } from "../generated/specs";
+import { parseJson } from "../storage/format";
 
-type Value = string | number | boolean;
-
-export interface Control {
-  kind: "slider" | "menu" | "tick" | "text";
-  name: string;
-  label: string;
-  value: Value;
-  min: number | null;
-  max: number | null;
-  step: number;
-  options: Value[] | null;
-}
+type Value = Control["value"];
 
 interface Widget {
   input: HTMLElement;

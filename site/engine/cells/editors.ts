@@ -1,7 +1,8 @@
 // A block's editors, kept in step with its saved drafts.
-import type { Block, BlockSpec } from "../blocks/block";
+import type { Block } from "../blocks/block";
 import { t } from "../course";
 import { Field } from "../editor/field";
+import type { BlockSpec } from "../generated/specs";
 
 export const CELL = "cell";
 

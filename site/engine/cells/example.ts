@@ -1,15 +1,11 @@
 import { course, siteUrl, t } from "../course";
-import { parseJson } from "../progress/storage";
-import { lessonSlot } from "../progress/store";
+import type { ExampleBundles as Example, PackageBundle } from "../generated/course";
+import type { Files } from "../generated/protocol";
+import { lessonSlot } from "../progress/slots";
 import { downloadBlob, LoadError, once } from "../runtime/download";
-import type { Files, Packages } from "../runtime/protocol";
+import { parseJson } from "../storage/format";
 
-export interface Example {
-  name: string;
-  program: string;
-  bundles: string[];
-  packages?: Packages | null;
-}
+export type { Example };
 
 const loadBundle = once(async (path: string, retry) => {
   const files = parseJson(await (await downloadBlob(siteUrl(path), () => {}, retry)).text());
@@ -28,7 +24,7 @@ export async function folderFiles(name: string): Promise<Files> {
 }
 
 /** What a page names under `packages`, for a job of the course's own. `page` is its path without `.md`. */
-export const pagePackages = (page: string): Packages | null => course.packages[page] ?? null;
+export const pagePackages = (page: string): PackageBundle | null => course.packages[page] ?? null;
 
 /** The example with what the learner changed in the files panel. */
 export async function learnerFiles(example: Example, lesson: string): Promise<Files> {

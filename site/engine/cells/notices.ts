@@ -1,9 +1,9 @@
 import type { Block } from "../blocks/block";
 import { t } from "../course";
 import { button, h } from "../dom";
+import type { CellSpec } from "../generated/specs";
 import type { Editors } from "./editors";
 import { isModified } from "./example";
-import type { CellSpec } from "./runner";
 
 /** Tells the learner when what runs here is not what the author last published. */
 export function showCellNotices(block: Block<CellSpec>, editors: Editors): void {

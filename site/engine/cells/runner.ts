@@ -1,32 +1,22 @@
 // The part of a block that runs code: Run and Stop, live output, how the run ended, and its pictures.
-import type { Block, BlockSpec } from "../blocks/block";
+import type { Block } from "../blocks/block";
 import { t } from "../course";
 import { button, type Child, find, h, setEnabled, show } from "../dom";
+import type { Request } from "../generated/protocol";
+import type { CellSpec } from "../generated/specs";
 import { PicturePanel } from "../pictures/panel";
-import type { RunRequest } from "../runtime/protocol";
 import { runtime } from "../runtime/runtime";
 import type { Job, Outcome } from "../runtime/session";
 import { Console } from "./console";
 import type { Editors } from "./editors";
-import { type Example, isModified, learnerFiles, originalFiles } from "./example";
+import { isModified, learnerFiles, originalFiles } from "./example";
 import { preloadPython, showProgress, takeOverLoading } from "./loading";
 import { grant } from "./services";
-
-export interface CellSpec extends BlockSpec {
-  code: string;
-  expected: string;
-  raises: string | null;
-  timeLimit: number;
-  services: string[];
-  view: string | null;
-  picturesOpen: boolean;
-  example: Example;
-}
 
 export type Finished = Extract<Outcome, { kind: "finished" }>;
 
 export interface Launch {
-  request: RunRequest;
+  request: Request;
   /** Ignore what the learner changed in the files panel. */
   original?: boolean;
   /** What to say once the code has ended, well or with an exception. */
@@ -144,13 +134,15 @@ export class CellRunner {
         else if (phase !== "waiting")
           this.stopProgress = showLater(loading, t(`phase_${phase}`, { seconds: timeLimit }));
       },
-      onOutput: (stream, text) => {
+      onEvent: (event) => {
+        if (event.type === "pictures" && this.latest === run) this.pictures.set(event.pictures, event.failure);
         if (this.active !== run) return;
-        if (stream !== "cap") return this.console.write(stream, text);
-        remarks[0] = h("p", {}, t("output_capped"));
-        this.block.say(...remarks);
+        if (event.type === "output") this.console.write(event.stream, event.text);
+        if (event.type === "capped") {
+          remarks[0] = h("p", {}, t("output_capped"));
+          this.block.say(...remarks);
+        }
       },
-      onPictures: (pictures, failure) => this.latest === run && this.pictures.set(pictures, failure),
     };
   }
 

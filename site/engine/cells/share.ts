@@ -1,29 +1,35 @@
 // A link that carries a block's edits in its fragment, which never reaches a server: #share=<version>.<base64url JSON>
 import * as v from "valibot";
-import type { Block, BlockSpec } from "../blocks/block";
+import type { Block } from "../blocks/block";
 import { course, siteUrl, t } from "../course";
 import { button, h } from "../dom";
-import { parseJson } from "../progress/storage";
+import type { BlockSpec } from "../generated/specs";
+import { Format, parseJson, type Reading } from "../storage/format";
 import { toast } from "../toast";
 import type { Editors } from "./editors";
 
 const PREFIX = "#share=";
-const VERSION = "1";
 const Shared = v.object({ cell: v.string(), edits: v.array(v.tuple([v.string(), v.string()])) });
 type Shared = v.InferOutput<typeof Shared>;
+const format = new Format(Shared);
 
 function encode(shared: Shared): string {
   const bytes = new TextEncoder().encode(JSON.stringify(shared));
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  return `${PREFIX}${VERSION}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+  return `${PREFIX}${format.version}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }
 
-function decode(data: string): Shared | undefined {
+function decode(fragment: string): Reading<Shared> {
+  const [version, data = ""] = fragment.slice(PREFIX.length).split(".");
+  return format.read({ ...Object(parseJson(fromBase64(data))), version: Number(version) });
+}
+
+function fromBase64(data: string): string | null {
   try {
     const bytes = Uint8Array.from(atob(data.replaceAll("-", "+").replaceAll("_", "/")), (char) => char.charCodeAt(0));
-    return v.parse(Shared, parseJson(new TextDecoder().decode(bytes)));
+    return new TextDecoder().decode(bytes);
   } catch {
-    return undefined;
+    return null;
   }
 }
 
@@ -77,13 +83,13 @@ function offer(block: Block<BlockSpec>, editors: Editors, edits: Record<string, 
 
 export function openSharedLink(): void {
   if (!location.hash.startsWith(PREFIX)) return;
-  const [version, data = ""] = location.hash.slice(PREFIX.length).split(".");
-  const shared = version === VERSION ? decode(data) : undefined;
+  const reading = decode(location.hash);
+  const shared = reading.kind === "whole" ? reading.value : undefined;
   const receive = shared && receivers.get(shared.cell);
   if (shared && receive) {
     // Otherwise a reload would offer the edit again, over what the learner has made of it.
     history.replaceState(history.state, "", location.pathname + location.search);
     receive(Object.fromEntries(shared.edits));
   } else if (shared) toast("share", t("share_gone"), h("pre", {}, shared.edits.map(([, text]) => text).join("\n\n")));
-  else toast("share", t(Number(version) > Number(VERSION) ? "share_newer" : "share_damaged"));
+  else toast("share", t(reading.kind === "newer" ? "share_newer" : "share_damaged"));
 }

@@ -1,5 +1,7 @@
+import { LIST } from "../generated/offline";
+
 // Shared by the page and the service worker. Each deployment has a cache of its own, complete once it holds the list.
-export const LIST = "playground-offline.json";
+export { LIST };
 
 export const cachePrefix = (scope: string): string => `playground-offline ${scope} `;
 

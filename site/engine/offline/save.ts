@@ -1,10 +1,6 @@
 import { siteUrl, t } from "../course";
+import type { Listing } from "../generated/offline";
 import { cacheKey, cachePrefix, escapePath, LIST, ownCaches, savedCopy } from "./caches";
-
-interface Listing {
-  build: string;
-  files: { path: string; size: number; hash: string }[];
-}
 
 const SCOPE = siteUrl("");
 const WORKER = siteUrl("playground-offline.js");

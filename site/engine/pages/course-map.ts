@@ -1,8 +1,7 @@
 import { course, type Lesson, siteUrl, t } from "../course";
 import { Component, find, findAll, h, show } from "../dom";
 import { offlineControls } from "../offline/controls";
-import { onChange } from "../progress/storage";
-import { blockSlot, learner, standing } from "../progress/store";
+import { blockSlot, learner, progress, standing } from "../progress/slots";
 import { dueCheckpoints } from "./review";
 
 /** Where the learner left off, or else the first lesson that is still open. */
@@ -23,7 +22,7 @@ export class CourseMap extends Component {
     this.prepend(this.lead);
     this.append(offlineControls());
     this.render();
-    onChange(() => this.render(), this.signal);
+    progress.onChange(() => this.render(), this.signal);
   }
 
   private render(): void {

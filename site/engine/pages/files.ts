@@ -3,10 +3,10 @@ import { type Example, originalFiles } from "../cells/example";
 import { t } from "../course";
 import { button, Component, h, setEnabled, show } from "../dom";
 import { Field } from "../editor/field";
-import type { LessonRecord } from "../progress/records";
-import { onChange, type Slot } from "../progress/storage";
-import { lessonSlot } from "../progress/store";
-import type { Files } from "../runtime/protocol";
+import type { Files } from "../generated/protocol";
+import type { LessonRecord } from "../generated/records";
+import { lessonSlot, progress } from "../progress/slots";
+import type { Slot } from "../storage/store";
 
 const FILE_NAME = /^(?!\.)[^\\/:*?"<>|\p{C}]{1,100}(?:\/(?!\.)[^\\/:*?"<>|\p{C}]{1,100}){0,8}$/u;
 
@@ -64,7 +64,7 @@ export class FilesPanel extends Component {
       this.fieldLife.abort();
       document.body.classList.remove("pg-drawer-open");
     });
-    onChange((key) => (key === null || key === this.saved.key) && this.render(), this.signal);
+    progress.onChange((key) => (key === null || key === this.saved.key) && this.render(), this.signal);
     this.render();
   }
 

@@ -1,9 +1,8 @@
 import { course, t } from "../course";
 import { button, Component, find, h, setEnabled, show } from "../dom";
+import type { LessonRecord } from "../generated/records";
 import { offlineControls } from "../offline/controls";
-import type { LessonRecord } from "../progress/records";
-import { onChange } from "../progress/storage";
-import { lessonSlot, standing } from "../progress/store";
+import { lessonSlot, progress, standing } from "../progress/slots";
 import { resetWithUndo } from "./progress";
 
 export class LessonEnd extends Component {
@@ -36,6 +35,6 @@ export class LessonEnd extends Component {
       reopen.hidden = !status;
     };
     render();
-    onChange(render, this.signal);
+    progress.onChange(render, this.signal);
   }
 }

@@ -1,9 +1,9 @@
 // Brings missed and skipped checkpoints back. Each is taken from its own lesson's page, with the section around it.
 import { course, type Lesson, siteUrl, t } from "../course";
 import { button, type Child, Component, findAll, h, show } from "../dom";
-import type { Attempt } from "../progress/records";
+import type { Attempt } from "../generated/records";
 import { isDue, reviewAt } from "../progress/schedule";
-import { blockSlot } from "../progress/store";
+import { blockSlot } from "../progress/slots";
 import { download, once } from "../runtime/download";
 
 const scheduled = () =>

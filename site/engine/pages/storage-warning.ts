@@ -1,14 +1,14 @@
 import { t } from "../course";
 import { button } from "../dom";
-import { onTrouble } from "../progress/storage";
+import { progress } from "../progress/slots";
 import { toast } from "../toast";
 import { downloadProgress } from "./progress";
 
 export function warnOfStorageTrouble(): void {
   const warned = new Set<string>();
-  onTrouble((trouble) => {
+  progress.onTrouble = (trouble) => {
     if (warned.has(trouble)) return;
     warned.add(trouble);
     toast(trouble, t(`storage_${trouble}`), button(t("export"), downloadProgress));
-  });
+  };
 }

@@ -1,6 +1,6 @@
 import { course, siteUrl, t } from "../course";
 import { findAll, h } from "../dom";
-import { lessonSlot } from "../progress/store";
+import { lessonSlot } from "../progress/slots";
 import { pageKey } from "./theme";
 
 /** Marks finished and skipped lessons in the theme's navigation. */

@@ -1,7 +1,7 @@
 // The views made of ordinary text, which are their own text equivalent.
 import { t } from "../course";
 import { type Child, h } from "../dom";
-import type { Bars, Note, Table, Text, Timeline } from "./types";
+import type { Bars, Note, Table, Text, Timeline } from "../generated/pictures";
 
 export const formatNumber = (value: number): string =>
   String(Number.isInteger(value) ? value : Number(Math.abs(value) < 1 ? value.toPrecision(3) : value.toFixed(2)));

@@ -1,8 +1,8 @@
 import { t } from "../course";
 import { h } from "../dom";
+import type { Picture, Section } from "../generated/pictures";
 import { bars, note, table, text, timeline } from "./basic";
 import { plot } from "./plot";
-import type { Picture, Section } from "./types";
 
 function section({ title, pictures, lines, open }: Section): HTMLElement {
   const attributes = { class: "pg-fold pg-section", open, "data-lines": lines.join(" ") };

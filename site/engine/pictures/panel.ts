@@ -1,6 +1,6 @@
 import { t } from "../course";
 import { button, findAll, h, show } from "../dom";
-import type { Failure } from "../runtime/protocol";
+import type { Failure } from "../generated/protocol";
 import { drawPictures } from "./draw";
 
 /** The pictures of a block's last run, behind "Why?" unless the author wants them open. */

@@ -1,7 +1,7 @@
 import { t } from "../course";
 import { h, svg } from "../dom";
+import type { Plot } from "../generated/pictures";
 import { figure, formatNumber, grid } from "./basic";
-import type { Plot } from "./types";
 
 const PLOT_HEIGHT = 204;
 const MAP_HEIGHT = 440;

@@ -1,4 +1,4 @@
-import type { BlockRecord } from "./records";
+import type { BlockRecord } from "../generated/records";
 
 export const REVIEW_DAYS = [1, 3, 7, 21];
 const DAY_MS = 86_400_000;

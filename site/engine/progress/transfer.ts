@@ -1,39 +1,24 @@
 // All of a learner's work as one JSON file, and back.
 import * as v from "valibot";
 import { course, t } from "../course";
-import { BlockRecord, LessonRecord, now, VERSION } from "./records";
-import { allKeys, notify, parseJson, readRaw, writeRaw } from "./storage";
-import { blockSlot, learner, lessonSlot } from "./store";
+import { type BlockRecord, type Export, FORMAT, type LessonRecord } from "../generated/records";
+import { parseJson } from "../storage/format";
+import { exportFormat } from "./formats";
+import { now } from "./records";
+import { blockSlot, learner, lessonSlot, progress } from "./slots";
 
-const FORMAT = "playground-progress";
 const Header = v.object({ format: v.literal(FORMAT), version: v.pipe(v.number(), v.integer(), v.minValue(1)) });
-const Export = v.object({
-  ...Header.entries,
-  course: v.object({ id: v.string(), title: v.string() }),
-  learner: v.string(),
-  exported: v.string(),
-  lessons: v.array(
-    v.object({
-      id: v.string(),
-      title: v.string(),
-      checkpoints: v.array(v.object({ id: v.string(), title: v.string(), kind: v.string() })),
-      ...LessonRecord.entries,
-      blocks: v.array(v.object({ id: v.string(), ...BlockRecord.entries })),
-    }),
-  ),
-});
-type Export = v.InferOutput<typeof Export>;
 
 /** The saved lesson and block records, including those of lessons that the course no longer has. */
 function savedWork(): { key: string; lesson: string; block: string | undefined }[] {
-  return allKeys().flatMap((key) => {
+  return progress.keys().flatMap((key) => {
     const path = parseJson(key);
     const isWork = v.is(v.array(v.string()), path) && (path[0] === "lesson" || path[0] === "block");
     return isWork ? [{ key, lesson: path[1] ?? "", block: path[2] }] : [];
   });
 }
 
-export function exportProgress(): Export {
+export function exportProgress(): Export & { format: string } {
   learner.update(() => {}); // saves the id, so that a later export is known to be the same learner's
   const saved = savedWork();
   const ids = new Set([...course.lessons.map(({ id }) => id), ...saved.map(({ lesson }) => lesson)]);
@@ -45,7 +30,10 @@ export function exportProgress(): Export {
     return { id, title, checkpoints, ...lessonSlot(id).read(), blocks };
   });
   const about = { id: course.id, title: course.title };
-  return { format: FORMAT, version: VERSION, course: about, learner: learner.read().id, exported: now(), lessons };
+  return {
+    format: FORMAT,
+    ...exportFormat.stamp({ course: about, learner: learner.read().id, exported: now(), lessons }),
+  };
 }
 
 /** Throws the reason, in words for the learner, if the text is not a whole export of this course. */
@@ -53,11 +41,13 @@ export function parseExport(text: string): Export {
   const data = parseJson(text);
   if (data === null) throw new Error(t("import_not_json"));
   if (!v.is(Header, data)) throw new Error(t("import_not_progress"));
-  if (data.version > VERSION) throw new Error(t("import_newer", { version: data.version, known: VERSION }));
-  const result = v.safeParse(Export, data);
-  if (!result.success) throw new Error(t("import_damaged", { where: v.getDotPath(result.issues[0]) ?? "" }));
-  if (result.output.course.id !== course.id) throw new Error(t("import_other", { title: result.output.course.title }));
-  return result.output;
+  const reading = exportFormat.read(data);
+  if (reading.kind === "newer")
+    throw new Error(t("import_newer", { version: reading.version, known: exportFormat.version }));
+  if (reading.kind === "damaged") throw new Error(t("import_damaged", { where: reading.where }));
+  const file = reading.value;
+  if (file.course.id !== course.id) throw new Error(t("import_other", { title: file.course.title }));
+  return file;
 }
 
 /** Adds the file's work to what is here. Returns a way to undo that. */
@@ -81,20 +71,21 @@ export function importProgress(file: Export): () => void {
 export function resetProgress(lessonId?: string): () => void {
   const keys = savedWork().flatMap(({ key, lesson }) => (lessonId === undefined || lesson === lessonId ? [key] : []));
   return undoable([learner.key, ...keys], () => {
-    for (const key of keys) writeRaw(key, null);
+    for (const key of keys) progress.set(key, null);
     if (lessonId === undefined) learner.write({ ...learner.read(), lastLesson: null });
   });
 }
 
 function undoable(keys: string[], change: () => void): () => void {
-  const before = keys.map(readRaw);
+  const before = keys.map((key) => progress.get(key));
   change();
-  const after = keys.map(readRaw);
-  notify(null, true);
+  const after = keys.map((key) => progress.get(key));
+  progress.notify(null, true);
   return () => {
     // A record that has been worked on since keeps that newer work.
-    for (const [index, key] of keys.entries()) if (readRaw(key) === after[index]) writeRaw(key, before[index] ?? null);
-    notify(null, true);
+    for (const [index, key] of keys.entries())
+      if (progress.get(key) === after[index]) progress.set(key, before[index] ?? null);
+    progress.notify(null, true);
   };
 }
 

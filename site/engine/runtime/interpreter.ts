@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { t } from "../course";
+import type { Files, Request } from "../generated/protocol";
 import { engineFile, LoadError } from "./download";
 import { FromWorker, type ToWorker } from "./protocol";
 import { startContainedWorker } from "./sandbox";
@@ -8,6 +9,11 @@ import { keepSnapshot, loadSnapshot } from "./snapshot";
 const BOOT_MS = 120_000;
 
 class StartFailed extends LoadError {}
+
+function areSame(these: Files, those: Files): boolean {
+  const paths = Object.keys(these);
+  return paths.length === Object.keys(those).length && paths.every((path) => these[path] === those[path]);
+}
 
 /** One worker with one Python in it. */
 export class Interpreter {
@@ -18,6 +24,7 @@ export class Interpreter {
   hasLibrary = false;
   packages: string | undefined;
   listener: (message: FromWorker) => void = () => {};
+  private files: Files | undefined;
   private worker: Worker | undefined;
   private send: (message: ToWorker) => void = () => {};
 
@@ -28,6 +35,15 @@ export class Interpreter {
 
   post(message: ToWorker): void {
     if (this.worker) this.send(message);
+  }
+
+  /** Starts a run. Its files are left out if they are those of the last run, which the kernel still has. */
+  run({ files = {}, ...rest }: Request): void {
+    const request: Request =
+      this.files && areSame(files, this.files) ? { ...rest, sameFiles: true } : { ...rest, files };
+    this.used = true;
+    this.files = { ...files };
+    this.post({ type: "run", request: JSON.stringify(request) });
   }
 
   installLibrary(content: Blob): void {

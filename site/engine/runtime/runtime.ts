@@ -1,6 +1,6 @@
+import { PACKAGES_PATH } from "../generated/protocol";
 import { engineFile, siteFile } from "./download";
 import { Interpreter } from "./interpreter";
-import { PACKAGES_PATH } from "./protocol";
 import { type Job, type Outcome, Session } from "./session";
 
 // A run that lasts this long may well be stopped, so the spare does not wait for it to end.

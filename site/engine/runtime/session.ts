@@ -1,25 +1,30 @@
 // One job on one interpreter: its messages, its host calls and its clock.
 import { t } from "../course";
+import type { PackageBundle } from "../generated/course";
+import type { Failure, Request, RunEvent, Stream, Verdict } from "../generated/protocol";
 import type { Interpreter } from "./interpreter";
-import type { Failure, FromWorker, Packages, RunRequest, Stream, Verdict } from "./protocol";
+import type { FromWorker } from "./protocol";
 
 /** Answers `await host.call(name, payload)`. What it throws reaches Python as a HostError. */
 export type Service = (payload: unknown, signal: AbortSignal) => unknown;
 
 export interface Job {
-  request: RunRequest | Promise<RunRequest>;
+  request: Request | Promise<Request>;
   signal: AbortSignal;
-  /** Seconds. Time spent waiting for a service does not count. */
+  /** Seconds. Time spent sending the files, or waiting for a service, does not count. */
   timeLimit?: number;
   services?: Record<string, Service>;
   /** Use an interpreter that no other code has run in, and discard it afterwards. */
   fresh?: boolean;
   /** Only warms caches: it causes no download of the rest of the library, and starts no spare. */
   rehearsal?: boolean;
-  packages?: Packages | null;
+  packages?: PackageBundle | null;
   onPhase?(phase: "queued" | "loading" | "library" | "packages" | "running" | "waiting"): void;
-  onOutput?(stream: Stream, text: string): void;
-  /** Called after the run's promise has settled, so that drawing never delays the output. */
+  /** Gets each event of the run. Pictures come after its promise has settled, so that they never delay the output. */
+  onEvent?(event: RunEvent): void;
+  /** The `output` events alone, and `capped` as the stream "cap". */
+  onOutput?(stream: Stream | "cap", text: string): void;
+  /** The `pictures` event alone. */
   onPictures?(pictures: unknown[], failure: Failure | null): void;
 }
 
@@ -28,11 +33,13 @@ export type Outcome =
   | { kind: "stopped" | "timeout" | "crashed" }
   | { kind: "unavailable"; reason: string };
 
+const PREPARE_SECONDS = 600;
 const CLEAN_UP_SECONDS = 15;
 
 export class Session {
   private readonly ended = new AbortController();
-  private remaining: number;
+  private remaining = PREPARE_SECONDS * 1000;
+  private started = false;
   private startedAt = 0;
   private timer = 0;
   private openCalls = 0;
@@ -44,18 +51,15 @@ export class Session {
     private readonly interpreter: Interpreter,
     private readonly job: Job,
     private readonly settle: (outcome: Outcome) => void,
-  ) {
-    this.remaining = (job.timeLimit ?? Infinity) * 1000;
-  }
+  ) {}
 
   /** Resolves when the interpreter is free, with whether the job must run again once the whole library is in. */
-  run(request: RunRequest): Promise<boolean> {
-    this.interpreter.used = true;
+  run(request: Request): Promise<boolean> {
     this.interpreter.listener = (message) => this.receive(message);
     this.job.signal.addEventListener("abort", () => this.answered || this.kill("stopped"), {
       signal: this.ended.signal,
     });
-    this.interpreter.post({ type: "run", request: JSON.stringify(request) });
+    this.interpreter.run(request);
     this.startClock();
     return new Promise((resolve) => {
       this.resolve = resolve;
@@ -67,15 +71,29 @@ export class Session {
     else if (message.type === "idle") this.end(message.reusable && !this.job.fresh);
     else if (message.type === "library") this.needsLibrary = !this.interpreter.hasLibrary;
     else if (message.type === "call") void this.serve(message.id, message.name, message.payload);
-    else if (this.needsLibrary) return;
-    else if (message.type === "output" && !this.answered) this.job.onOutput?.(message.stream, message.text);
-    else if (message.type === "pictures") this.job.onPictures?.(message.pictures, message.failure);
-    else if (message.type === "result") {
+    else if (message.type !== "ready" && !this.needsLibrary) this.pass(message);
+  }
+
+  private pass(event: RunEvent): void {
+    // A cell can forge events. It must not get its time again, or print after its result.
+    if ((event.type === "started" && this.started) || (this.answered && event.type !== "pictures")) return;
+    this.job.onEvent?.(event);
+    if (event.type === "started") {
+      this.started = true;
+      this.allow(this.job.timeLimit ?? Infinity);
+    } else if (event.type === "output") this.job.onOutput?.(event.stream, event.text);
+    else if (event.type === "capped") this.job.onOutput?.("cap", "");
+    else if (event.type === "pictures") this.job.onPictures?.(event.pictures, event.failure);
+    else {
       this.answered = true;
-      this.settle({ kind: "finished", ...message });
-      this.remaining = CLEAN_UP_SECONDS * 1000;
-      this.startClock();
+      this.settle({ kind: "finished", ...event });
+      this.allow(CLEAN_UP_SECONDS);
     }
+  }
+
+  private allow(seconds: number): void {
+    this.remaining = seconds * 1000;
+    this.startClock();
   }
 
   private async serve(id: number, name: string, payload: string): Promise<void> {

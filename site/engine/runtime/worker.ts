@@ -2,7 +2,9 @@
 import { loadPyodide, type PyodideAPI } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 import { info as LOCK_INFO } from "pyodide/pyodide-lock.json";
-import { type Content, type FromWorker, PACKAGES_PATH, type Stream, type ToWorker } from "./protocol";
+import { limitMemory } from "../../../playground/child/memory.mjs";
+import { MAX_MEMORY, PACKAGES_PATH, type Stream } from "../generated/protocol";
+import type { Content, FromWorker, ToWorker } from "./protocol";
 
 declare const DEFERRED_MODULES: string;
 /** From the bootstrap in sandbox.ts: this script, then the messages that came before it ran. */
@@ -19,8 +21,6 @@ import sys
 sys.path.append("/lib/kernel.zip")
 from playground.kernel.browser import Browser
 kernel = Browser(deferred)`;
-const PAGE_BYTES = 65_536;
-const MAX_MEMORY = 2 ** 30;
 // WebAssembly never gives memory back, so an interpreter that grew past this is replaced.
 const KEPT_MEMORY = 2 ** 28;
 
@@ -42,7 +42,7 @@ const bytesOf = async (content: Content | null) =>
 const files = { wasm: arrival(), core: arrival(), kernel: arrival(), snapshot: arrival() };
 const replies = new Map<number, (reply: string) => void>();
 let calls = 0;
-let memory = 0;
+const memoryUsed = limitMemory(MAX_MEMORY);
 
 const bridge = {
   write,
@@ -53,17 +53,6 @@ const bridge = {
       post({ type: "call", id: calls, name, payload });
     }),
 };
-
-/** Past the limit Python gets a MemoryError, rather than the browser ending the tab. */
-function limitMemory(): void {
-  const grow = WebAssembly.Memory.prototype.grow;
-  WebAssembly.Memory.prototype.grow = function (pages: number) {
-    const wanted = this.buffer.byteLength + pages * PAGE_BYTES;
-    if (wanted > MAX_MEMORY) throw new RangeError("out of memory");
-    memory = wanted;
-    return grow.call(this, pages);
-  };
-}
 
 /** Passes on what is written to a file descriptor directly, past sys.stdout. */
 function descriptor(stream: Stream) {
@@ -78,7 +67,6 @@ function descriptor(stream: Stream) {
 }
 
 async function boot(): Promise<{ pyodide: PyodideAPI; kernel: Kernel }> {
-  limitMemory();
   // Pyodide reports a failure by logging it, and then waits for ever. The page explains crashes itself.
   console.warn = (warning) => warning instanceof Error && crash(warning);
   console.error = () => {};
@@ -127,7 +115,7 @@ async function perform(message: Exclude<ToWorker, { type: "file" | "reply" }>): 
     pyodide.setStdout(descriptor("stdout"));
     pyodide.setStderr(descriptor("stderr"));
     const reusable = await kernel.run(message.request);
-    post({ type: "idle", reusable: reusable && memory < KEPT_MEMORY });
+    post({ type: "idle", reusable: reusable && memoryUsed() < KEPT_MEMORY });
   } else if (message.type === "library") {
     const [major, minor] = LOCK_INFO.python.split(".");
     pyodide.FS.writeFile(`/lib/python${major}${minor}.zip`, await bytesOf(message.content), { canOwn: true });

@@ -1,6 +1,6 @@
 import pytest
 
-from playground.runner import Runner
+from playground.runtime.runner import Runner
 from tests.vandals import PROBE, VANDALS
 
 AGENT = """\

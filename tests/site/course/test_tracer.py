@@ -1,6 +1,6 @@
 import pytest
 
-from tests.site.test_other_browsers import Cell, webkit
+from tests.site.engine.runtime.test_other_browsers import Cell, webkit
 from tests.support import ROOT
 
 CODE = """\

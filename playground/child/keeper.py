@@ -1,0 +1,35 @@
+"""Outlives a build, to end the processes and remove the folders that it had no chance to.
+
+The build writes a line of JSON whenever what it holds changes. However the build ends, its pipe closes.
+"""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+
+
+def end_process_tree(pid: int) -> None:
+    """Kill a process that leads its own group, and all that it started."""
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True, check=False)
+    else:
+        with suppress(ProcessLookupError, PermissionError):  # macOS raises the second for a group that has ended
+            os.killpg(pid, signal.SIGKILL)
+
+
+def main() -> None:
+    held: dict[str, int | None] = {}  # each folder, and the process at work in it
+    for line in sys.stdin:
+        held = json.loads(line)
+    for folder, pid in held.items():
+        if pid:
+            end_process_tree(pid)
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Reads Markdown into a typed Course. Loading one runs no code and fetches nothing."""

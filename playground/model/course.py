@@ -1,0 +1,208 @@
+"""Reads a course folder into the one typed model that is verified, rendered and tested."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from functools import cache
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from markdown import Markdown
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, InclusionLevel, get_files
+from mkdocs.utils import is_markdown_file
+
+from .blocks import KINDS, PARTS, Block
+from .example import Example
+from .folder import Folder
+from .options import read_options
+from .page import FrontMatter, Page
+from .problems import Mistake, Problem, Severity, suggest
+from .scan import Scanner
+from .strings import load_strings
+from .text import read_text
+
+
+@dataclass
+class Course:
+    """Every page of a site, in the order of its navigation, with the settings that bear on them."""
+
+    id: str
+    title: str
+    root: Path
+    pages: list[Page[Block]]
+    strings: dict[str, str]
+    foreign_blocks: frozenset[str]  # the `///` blocks of the site's other extensions
+    drafts: list[Page[Block]] = field(default_factory=list)  # left out by `draft_docs` or `exclude_docs`
+    own_problems: list[Problem] = field(default_factory=list)  # of no one page; warnings too
+    compile_packages: bool = True
+
+    @property
+    def lessons(self) -> list[Page[Block]]:
+        return [page for page in self.pages if page.is_lesson]
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [block for page in self.pages for block in page.blocks]
+
+    @property
+    def problems(self) -> list[Problem]:
+        return self._in_order([page.problems for page in self.pages], "error")
+
+    @property
+    def warnings(self) -> list[Problem]:
+        return self._in_order([page.warnings for page in self.pages], "warning")
+
+    def _in_order(self, by_page: list[list[Problem]], severity: Severity) -> list[Problem]:
+        found = [problem for problems in by_page for problem in sorted(problems, key=lambda p: (p.path, p.line))]
+        return list(dict.fromkeys(found + [problem for problem in self.own_problems if problem.severity == severity]))
+
+
+def load_course(config: MkDocsConfig, with_drafts: bool = False) -> Course:
+    """Read the lessons and their examples. Mistakes do not raise: they are collected in `Course.problems`."""
+    settings = config.plugins["playground"].config
+    root = Path(config.config_file_path).resolve().parent
+    reader = _Reader(root, _foreign_blocks(config), settings["program"])
+    order = {source: position for position, source in enumerate(_navigation(config.nav))}
+    shown = InclusionLevel.DRAFT if with_drafts else InclusionLevel.NOT_IN_NAV
+    all_files = get_files(config)
+    files = [file for file in all_files if file.is_documentation_page()]
+    files.sort(key=lambda file: order.get(file.src_uri, len(order)))
+    pages = [reader.page(file) for file in files if file.inclusion.value >= shown.value]
+    drafts = [reader.page(file) for file in files if file.inclusion.value < shown.value]
+    _reject_shared_outputs(pages)
+    course_id = settings["id"] or re.sub(r"\W+", "-", config.site_name.lower()).strip("-")
+    strings = load_strings(settings["strings"])
+    return Course(
+        course_id,
+        config.site_name,
+        root,
+        pages,
+        strings,
+        reader.foreign,
+        drafts,
+        own_problems=[reader.overlooked(file) for file in all_files if _is_misnamed_page(file)],
+        compile_packages=settings["compile_packages"],
+    )
+
+
+def _is_misnamed_page(file: File) -> bool:
+    """Such as `B.MD`: MkDocs knows Markdown's suffixes only in lower case, and would publish it as it is."""
+    is_published = file.inclusion.value > InclusionLevel.DRAFT.value
+    return is_markdown_file(file.src_uri.lower()) and not file.is_documentation_page() and is_published
+
+
+class _Reader:
+    def __init__(self, root: Path, foreign: frozenset[str], program: str) -> None:
+        self.root, self.foreign, self.program = root, foreign, program
+        self.examples = root / "examples"
+        self.folder = cache(lambda name: Folder(self.examples, name))
+
+    def page(self, file: File) -> Page[Block]:
+        path = Path(file.abs_src_path or "")
+        default = Example(self.folder(PurePosixPath(file.src_uri).stem), [], self.program)
+        page: Page[Block] = Page(self.root, file.src_uri, path, file.url.removeprefix("./"), default)
+        with page.collecting():
+            page.lines = read_text(path).split("\n")
+            page.body_start = end = _front_matter_end(page.lines)
+            scanner = Scanner(page.lines, PARTS, self.foreign, end)
+            scanner.read()
+            nodes, page.heading = scanner.blocks, scanner.heading
+            for mistake in scanner.mistakes:
+                page.report(mistake)
+            front_matter = page.lines[1 : max(end - 1, 0)]
+            if nodes or self.names_a_folder(front_matter):
+                with page.collecting():
+                    self.read_front_matter(page, front_matter)
+                    page.can_run = True
+            taken: dict[str, Block] = {}
+            for node in nodes:
+                # Without its example, a block that needs one could only report that again.
+                if node.end and (page.can_run or not KINDS[node.name].needs_example):
+                    with page.collecting(node.line):
+                        _add(KINDS[node.name](node, page), taken)
+        return page
+
+    def overlooked(self, file: File) -> Problem:
+        """An error if the file has blocks, whose answers would be published as text, and otherwise a warning."""
+        page, suffix = self.page(file), PurePosixPath(file.src_uri).suffix
+        message = f"this file is not checked or built as a page, because its name ends in `{suffix}`"
+        fix = f"rename it to end in `{suffix.lower()}`"
+        return Problem(page.path, 1, message, fix, severity="error" if page.blocks else "warning")
+
+    def names_a_folder(self, lines: list[str]) -> bool:
+        """A page with no blocks may still name folders, for the course's own scripts."""
+        return self.examples.is_dir() and any(re.match(r"(example|uses)\s*:", line) for line in lines)
+
+    def read_front_matter(self, page: Page[Block], lines: list[str]) -> None:
+        page.meta = meta = read_options(FrontMatter, lines, 1, "the front matter")
+        for number, line in enumerate(lines, 2):
+            key = line.partition(":")[0]
+            for known in ("example", "uses", "program", "packages", "time_limit"):
+                if key != known and _is_slip(key.lower().replace("-", "_"), known):
+                    page.report(Mistake(f"the front matter has no key `{key}`", f"did you mean `{known}`?", number))
+        folder = self.named_folder(meta.example, lines) if meta.example else page.example.folder
+        program = meta.program or self.program
+        page.example = Example(folder, [self.named_folder(name, lines) for name in meta.uses], program)
+        if meta.program and not page.example.has(program):
+            scripts = [name.partition("/")[2] for name in folder.files if name.endswith(".py")]
+            fix = suggest(program, scripts) if scripts else "create it"
+            raise Mistake(f"examples/{folder.name} has no file {program}", fix, page.line_of("program"))
+        if page.example.has(program):
+            page.example.definitions(program)
+
+    def named_folder(self, name: str, lines: list[str]) -> Folder:
+        known = [path.name for path in self.examples.glob("*") if path.is_dir()]
+        if name not in known:
+            line = next((number for number, text in enumerate(lines, 2) if name in text), 1)
+            raise Mistake(f"there is no folder examples/{name}", suggest(name, known) if known else "create it", line)
+        return self.folder(name)
+
+
+def _is_slip(key: str, known: str) -> bool:
+    """Other plugins have keys of their own, so only a very near miss counts."""
+    return key.rstrip("s") == known.rstrip("s") or sorted(key) == sorted(known) or _likeness(key, known) >= 0.92
+
+
+def _likeness(first: str, second: str) -> float:
+    matcher = SequenceMatcher(None, first, second)
+    return matcher.real_quick_ratio() > 0.9 and matcher.ratio()
+
+
+def _add(block: Block, taken: dict[str, Block]) -> None:
+    other = taken.setdefault(block.id.lower(), block)  # without case, because an id is also a file name
+    if other is not block:
+        raise Mistake(f"duplicate id `{block.id}`: line {other.line} has it too", "give each block its own id")
+    block.page.blocks.append(block)
+
+
+def _reject_shared_outputs(pages: list[Page[Block]]) -> None:
+    owners: dict[tuple[str, str], Page[Block]] = {}
+    for page in pages:
+        for block in page.blocks:
+            owner = owners.setdefault((page.example.name, block.id.lower()), page) if block.has_output else page
+            if owner is not page:
+                message = f"duplicate id `{block.id}`: {owner.path} has it too, and shares this example's outputs"
+                page.report(Mistake(message, "rename one, or give one page an `example` of its own"), block.line)
+
+
+def _front_matter_end(lines: list[str]) -> int:
+    if lines[0].rstrip() != "---":
+        return 0
+    return next((number for number, line in enumerate(lines[1:], 2) if line.rstrip() in ("---", "...")), 0)
+
+
+def _navigation(entry: Any) -> Iterator[str]:
+    if isinstance(entry, str):
+        yield entry
+    elif entry:
+        for child in entry.values() if isinstance(entry, dict) else entry:
+            yield from _navigation(child)
+
+
+def _foreign_blocks(config: MkDocsConfig) -> frozenset[str]:
+    """The `///` blocks that the site's other extensions provide."""
+    names = [name for name in config.markdown_extensions if isinstance(name, str)]
+    processors = Markdown(extensions=names, extension_configs=config.mdx_configs).parser.blockprocessors
+    return frozenset(getattr(processors["blocks"], "blocks", ())) if "blocks" in processors else frozenset()

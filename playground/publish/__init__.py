@@ -1,0 +1,1 @@
+"""Turns a verified Course into the files of a site."""

@@ -1,0 +1,38 @@
+"""Everything that the engine adds to a built site. It needs no MkDocs plugin to be called."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from ..model.course import Course
+from ..model.text import fingerprint
+from ..runtime.front_end import STATIC, read_manifest
+from .bundles import ASSETS, bundle, bundle_path, downloads, packages_path
+from .description import describe_course, pages_with_examples
+
+# A service worker controls only the pages at or below its own folder.
+AT_ROOT = {"serviceWorker": "playground-offline.js"}
+
+
+@dataclass
+class Assets:
+    files: dict[str, bytes | Path]  # by path in the site
+    scripts: list[str]  # which of them every page loads
+    styles: list[str]
+
+
+def collect_assets(course: Course) -> Assets:
+    """The front end, the examples, their packages and their downloads, for a course that has been verified."""
+    built = {key: entry for key, entry in read_manifest().items() if entry.get("published", True)}
+    files: dict[str, bytes | Path] = {
+        AT_ROOT.get(key, f"{ASSETS}/{entry['name']}"): STATIC / entry["name"] for key, entry in built.items()
+    }
+    pages = pages_with_examples(course)
+    folders = dict.fromkeys(folder for page in pages for folder in page.example.folders)
+    files |= {bundle_path(folder): bundle(folder) for folder in folders}
+    files |= {packages_path(packages): packages.bundle for page in pages if (packages := page.example.packages)}
+    files |= downloads(page.example for page in pages if page.offers_download)
+    script = f"window.PLAYGROUND_COURSE = {json.dumps(describe_course(course, built), default=asdict)};\n".encode()
+    script_path = f"{ASSETS}/course.{fingerprint(script)}.js"
+    files[script_path] = script
+    return Assets(files, [script_path, f"{ASSETS}/{built['engine']['name']}"], [f"{ASSETS}/{built['style']['name']}"])

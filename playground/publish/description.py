@@ -1,0 +1,108 @@
+"""What the page is told about the course and about each block. Its TypeScript types are generated from these."""
+
+from typing import Any, NotRequired, TypedDict
+
+from ..model.blocks import Block
+from ..model.course import Course
+from ..model.example import Example, PackageSet
+from ..model.page import Page
+from ..report.records import Checkpoint
+from ..runtime.front_end import BuiltFile
+from .bundles import bundle_path, packages_path
+
+
+class PackageBundle(TypedDict):
+    """A page's PyPI packages: one zip of a site-packages folder, and its top-level modules."""
+
+    bundle: str
+    imports: list[str]
+
+
+class ExampleBundles(TypedDict):
+    """Where a cell finds its example."""
+
+    name: str
+    program: str
+    bundles: list[str]
+    packages: NotRequired[PackageBundle | None]
+
+
+class BlockSpec(TypedDict):
+    """In the data of every interactive block."""
+
+    id: str
+    lesson: str
+    revision: str
+
+
+class InExample(TypedDict):
+    """In the data of every block that runs code."""
+
+    example: ExampleBundles
+
+
+class Lesson(TypedDict):
+    id: str
+    title: str
+    url: str
+    checkpoints: list[Checkpoint]
+
+
+class CourseDescription(TypedDict):
+    id: str
+    title: str
+    lessons: list[Lesson]
+    pages: list[str]
+    pythonPages: list[str]  # the pages that have cells
+    reviewUrl: str | None
+    folders: dict[str, str]  # the bundle of each folder under examples/ that a page uses
+    packages: dict[str, PackageBundle]  # by the id of the page that names them
+    strings: dict[str, str]
+    files: dict[str, BuiltFile]
+
+
+def describe_course(course: Course, files: dict[str, BuiltFile]) -> CourseDescription:
+    """`files` are the engine's own."""
+    pages = pages_with_examples(course)
+    return {
+        "id": course.id,
+        "title": course.title,
+        "lessons": [describe_lesson(lesson) for lesson in course.lessons if not lesson.problems],
+        "pages": [page.url for page in course.pages],
+        "pythonPages": [page.url for page in course.pages if any(block.has_output for block in page.blocks)],
+        "reviewUrl": next((block.page.url for block in course.blocks if block.kind == "review"), None),
+        "folders": {folder.name: bundle_path(folder) for page in pages for folder in page.example.folders},
+        "packages": {page.id: _describe_packages(page.example.packages) for page in pages if page.example.packages},
+        "strings": course.strings,
+        "files": files,
+    }
+
+
+def pages_with_examples(course: Course) -> list[Page[Block]]:
+    """The pages whose examples are published. A page with mistakes shows only those."""
+    return [page for page in course.pages if (page.blocks or page.meta.example or page.meta.uses) and not page.problems]
+
+
+def describe_lesson(lesson: Page[Block]) -> Lesson:
+    checkpoints = [Checkpoint(block.id, block.title, block.kind) for block in lesson.blocks if block.checkpoint]
+    return {"id": lesson.id, "title": lesson.title, "url": lesson.url, "checkpoints": checkpoints}
+
+
+def describe_block(block: Block) -> dict[str, Any]:
+    """The data of the block's element: which block it is, its own `spec`, and where its example is."""
+    identity = BlockSpec(id=block.id, lesson=block.page.id, revision=block.revision)
+    data = {**identity, **block.spec()}
+    return {**data, **InExample(example=describe_example(block.page.example))} if block.has_output else data
+
+
+def describe_example(example: Example) -> ExampleBundles:
+    return {
+        "name": example.name,
+        "program": example.program,
+        "bundles": [bundle_path(folder) for folder in example.folders],
+        "packages": _describe_packages(example.packages) if example.packages else None,
+    }
+
+
+def _describe_packages(packages: PackageSet) -> PackageBundle:
+    return {"bundle": packages_path(packages), "imports": packages.imports}

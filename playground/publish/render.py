@@ -1,0 +1,77 @@
+"""Blocks to HTML. The Markdown inside them is left for the page's own pass, so links and extensions work there."""
+
+import re
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from ..model.blocks import Block
+from ..model.course import Course
+from ..model.page import Page
+from ..model.stored_output import visible
+from .bundles import download_path
+from .description import describe_block, describe_example
+
+# Holds the place of a piece of Markdown. No text of a lesson has a NUL, and an output's go through `visible`.
+PLACEHOLDER = "\0{number}\0"
+PLACEHOLDERS = re.compile(PLACEHOLDER.format(number=r"(?P<number>\d+)"))
+LEXER, FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
+
+
+def _highlight(code: str, filename: str = "") -> Markup:
+    is_python = filename.endswith(".py") or "." not in filename
+    html = highlight(code, LEXER, FORMATTER) if is_python else escape(code)
+    return Markup(html.rstrip("\n"))
+
+
+def _inline(title: str) -> Markup:
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(title)))
+
+
+TEMPLATES = Environment(
+    loader=PackageLoader("playground.publish"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+TEMPLATES.filters |= {"highlight": _highlight, "inline": _inline, "visible": visible}
+
+
+class Prose(str):
+    """Markdown that a template passed to `md`. The rest of what it rendered is HTML."""
+
+
+def render_block(block: Block, course: Course) -> list[str]:
+    """The block's HTML, in pieces, with a Prose wherever its Markdown goes."""
+    spec = describe_block(block) if block.interactive else None
+    return _render(f"{block.kind}.html", course, block.page, block=block, spec=spec)
+
+
+def render_footer(page: Page[Block], course: Course) -> list[str]:
+    """The end of a lesson, in the same form."""
+    example = describe_example(page.example) if page.offers_download else None
+    return _render("lesson-end.html", course, page, example=example, download=download_path(page.example))
+
+
+def _render(template: str, course: Course, page: Page[Block], **context: Any) -> list[str]:
+    set_aside: list[Prose] = []
+
+    def markdown(text: str) -> str:
+        set_aside.append(Prose(text))
+        return PLACEHOLDER.format(number=len(set_aside) - 1)
+
+    def translate(key: str, **values: object) -> Markup:
+        return _inline(re.sub(r"\{(\w+)\}", lambda slot: str(values[slot[1]]), course.strings[key]))
+
+    html = TEMPLATES.get_template(template).render(course=course, page=page, md=markdown, t=translate, **context)
+    pieces, position = [], 0
+    for placeholder in PLACEHOLDERS.finditer(html):
+        pieces += [html[position : placeholder.start()], set_aside[int(placeholder["number"])]]
+        position = placeholder.end()
+    return [*pieces, html[position:]]

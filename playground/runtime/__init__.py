@@ -1,0 +1,1 @@
+"""Starts the two Pythons that cells run on, and fetches their packages."""

@@ -1,0 +1,5 @@
+"""Proves a Course."""
+
+from .verifier import Verification, Verifier, verify
+
+__all__ = ["Verification", "Verifier", "verify"]

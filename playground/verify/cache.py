@@ -1,0 +1,61 @@
+"""Results kept from one build to the next, filed under everything that they depend on."""
+
+import json
+import sys
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ..model.blocks import Block
+from ..model.page import Page
+from ..model.text import fingerprint, write_whole
+
+VERSION = 2
+KEPT_UNUSED = 200  # enough that undoing an edit, or going from `serve` to `check`, finds its results again
+PACKAGE = Path(__file__).parents[1]
+ENGINE = ("kernel", "child", "runtime", "verify")  # the folders whose code decides a result
+
+
+@cache
+def _engine() -> str:
+    paths = [path for folder in ENGINE for path in sorted((PACKAGE / folder).iterdir()) if path.is_file()]
+    return fingerprint(b"".join(path.read_bytes() for path in paths) + sys.version.encode())
+
+
+class PageResults:
+    """One page's results. They hold for as long as its example, its packages and the engine stay the same."""
+
+    def __init__(self, page: Page[Block], folder: Path, reuse: bool = True) -> None:
+        self._path = folder / "results" / f"{fingerprint(page.source)}.json"
+        self._depends_on = [VERSION, _engine(), page.example.digest]
+        self._unused: dict[str, Any] = self._read() if reuse else {}
+        self._used: dict[str, Any] = {}
+        self._changed = False
+
+    def get(self, key: str) -> Any:
+        """The result under this key, or None."""
+        if key in self._unused:
+            self._used[key] = self._unused.pop(key)
+        return self._used.get(key)
+
+    def put(self, key: str, result: object) -> None:
+        self._used[key] = result
+        self._changed = True
+
+    def save(self) -> None:
+        if self._changed:
+            results = dict(list(self._unused.items())[-KEPT_UNUSED:]) | self._used
+            with suppress(OSError):  # the cache only saves time
+                write_whole(self._path, json.dumps({"seal": self._seal(results), "results": results}).encode())
+
+    def _read(self) -> dict[str, Any]:
+        with suppress(OSError, ValueError, KeyError, TypeError, RecursionError):
+            stored = json.loads(self._path.read_bytes())
+            if stored["seal"] == self._seal(stored["results"]):
+                return dict(stored["results"])
+        return {}
+
+    def _seal(self, results: object) -> str:
+        """It no longer matches once the results are out of date, or once any character of them has changed."""
+        return fingerprint(json.dumps([self._depends_on, results]), 32)

@@ -1,0 +1,126 @@
+"""Refuses output that a learner would not see again: it changes between runs, or between the two Pythons."""
+
+import re
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Any
+
+from ..model.outcome import Outcome
+from ..model.problems import Mistake
+from ..model.text import diff
+from ..runtime.node import PyodideRunner
+from ..runtime.runner import Child, Job, Runner
+
+Repeat = Callable[[Child], Outcome]  # runs one cell again, on the Python that it is given
+
+DAY = 86_400
+# Between them they change every field of a date and a time.
+TWINS: list[dict[str, Any]] = [
+    {"hash_seed": 1, "clock_shift": 400 * DAY + 26_000, "zone": "XXX-5:30", "as_browser": True},
+    {"hash_seed": 2, "clock_shift": -200 * DAY - 47_000, "zone": "XXX+8"},
+]
+SET_SEEDS = range(3, 9)  # so many, because a set of two strings keeps its order under half of all seeds
+CHANCE_REPEATS = 30  # so many, because a tossed coin falls the same way half of the time
+SETS = re.compile(r"\bset\(|\bfrozenset\(|\.keys\(\) *[-&|^]|(?<![\w}])\{[^{}:]*(,| for )[^{}:]*\}")
+ADDRESS = re.compile(r"^[-+].*0x[0-9a-f]{5,}", re.MULTILINE | re.IGNORECASE)
+
+
+@dataclass
+class Cause:
+    reason: str
+    fix: str
+
+
+BETWEEN_RUNS = "differs between runs"
+BETWEEN_PYTHONS = "differs between the two Pythons"
+SET_ORDER = Cause(f"{BETWEEN_RUNS}: it depends on the order of a set, or on hash()", "use `sorted(...)` on the set")
+CLOCK = Cause(f"{BETWEEN_RUNS}: it depends on the time, the date or the time zone", "use a fixed date and zone")
+CHANCE = Cause(f"{BETWEEN_RUNS}: it depends on random numbers", "seed them first, as in `random.seed(1)`")
+ADDRESSES = Cause(f"{BETWEEN_RUNS}: it shows an object's address", "give the class a `__repr__`, or print a field")
+PROCESS = Cause(f"{BETWEEN_RUNS}: it shows a timing, an id() or a temporary path", "print something that stays")
+MACHINE = Cause(
+    f"{BETWEEN_PYTHONS}: Pyodide and CPython disagree",
+    "the browser's Python is 32-bit, has no threads or network, and may be a newer version: print what both share",
+)
+
+
+class Steadiness:
+    """Keeps the other Pythons that cells are repeated on."""
+
+    def __init__(self, node: str | None) -> None:
+        self._node = node
+        self._children: dict[str, Child] = {}
+        self._stack = ExitStack()
+
+    def close(self) -> None:
+        self._stack.close()
+
+    def compare_runs(self, first: Outcome, repeat: Repeat, code: str) -> None:
+        """Raise Mistake if other seeds and clocks change the outcome. A set in `code` calls for more seeds."""
+        variations = list(TWINS)
+        if SETS.search(code) or SETS.search(first.output):
+            variations += [{"hash_seed": seed} for seed in SET_SEEDS]
+        if "chance" in first.used:
+            variations += [TWINS[0]] * CHANCE_REPEATS
+        for variation in variations:
+            if detail := _difference(first, repeat(self._cpython(**variation)), "one run", "another"):
+                cause = self._find_cause(first, repeat, variation, detail)
+                if cause is MACHINE:
+                    detail = _difference(first, repeat(self._cpython(**variation)), "CPython", "posing as Pyodide")
+                raise Mistake(cause.reason, cause.fix, detail=detail)
+
+    def compare_pythons(self, first: Outcome, repeat: Repeat) -> None:
+        """Raise Mistake if Pyodide gives another outcome."""
+        if self._node is None:
+            return
+        if "pyodide" not in self._children:
+            self._children["pyodide"] = self._stack.enter_context(PyodideRunner(self._node))
+        try:
+            other = repeat(self._children["pyodide"])
+        except Mistake as mistake:
+            raise Mistake(f"{BETWEEN_PYTHONS}: Pyodide {mistake.message}", mistake.fix, 0, mistake.detail) from None
+        if other.failure and "stack switching" in other.failure["message"]:
+            return  # asyncio.run() needs more than this Node has; the browser tests decide
+        if detail := _difference(first, other, "CPython", "Pyodide"):
+            raise Mistake(MACHINE.reason, MACHINE.fix, detail=detail)
+
+    def _cpython(self, **variation: Any) -> Child:
+        key = repr(variation)
+        if key not in self._children:
+            self._children[key] = self._stack.enter_context(Runner(**variation))
+        return self._children[key]
+
+    def _find_cause(self, first: Outcome, repeat: Repeat, variation: dict[str, Any], detail: str) -> Cause:
+        def changes_with(*names: str) -> bool:
+            runner = self._cpython(**{name: variation[name] for name in names if name in variation})
+            return _summary(repeat(runner)) != _summary(first)
+
+        if ADDRESS.search(detail):
+            return ADDRESSES
+        if "chance" in first.used:
+            return CHANCE
+        if changes_with():
+            return CLOCK if "clock" in first.used else PROCESS
+        if changes_with("clock_shift", "zone"):
+            return CLOCK
+        return SET_ORDER if changes_with("hash_seed") else MACHINE if variation.get("as_browser") else PROCESS
+
+
+def nearby_code(job: Job) -> str:
+    """The Python nearest to a run's output: its cell, its edits, and what the cell names of the program."""
+    example, code = job.example, job.request.get("code", "")
+    defined = example.definitions(example.program) if example.has(example.program) else {}
+    named = [example.definition(name, example.program) for name in sorted(defined.keys() & re.findall(r"\w+", code))]
+    return "\n".join([code, *job.request.get("edits", {}).values(), *named])
+
+
+def _summary(outcome: Outcome) -> str:
+    failed = [f"[fails the check {verdict['label']!r}]\n" for verdict in outcome.verdicts if not verdict["passed"]]
+    ending = f"[raises {outcome.failure['type']}]\n" if outcome.failure else ""
+    return "".join([outcome.output, ending, *failed])
+
+
+def _difference(first: Outcome, other: Outcome, first_name: str, other_name: str) -> str:
+    detail = diff(_summary(first), _summary(other), first_name, other_name)
+    return detail + other.failure["traceback"] if detail and other.failure and not first.failure else detail

@@ -1,0 +1,50 @@
+"""Finds stored outputs that no block uses. Nothing proves them, and they would go out in the download."""
+
+from pathlib import Path
+
+from ..model.course import Course
+from ..model.folder import OUTPUTS
+from ..model.problems import Problem, suggest
+
+
+def check_unused_outputs(course: Course, remove: bool) -> list[Path]:
+    """Adds to the course's problems, or removes the files and returns them."""
+    used: dict[str, set[str]] = {}
+    for block in course.blocks:
+        if block.has_output:
+            used.setdefault(block.page.example.name, set()).add(block.id)
+    # A block that could not be read may well own a file, and so may a draft.
+    if any(page.problems and not page.can_run for page in course.pages):
+        return []
+    unsure = {page.example.name for page in (*course.drafts, *(page for page in course.pages if page.problems))}
+    removed = []
+    for folder in sorted(course.root.glob(f"examples/*/{OUTPUTS}")):
+        example = folder.parent.name
+        ids = used.get(example, set())
+        folded = {block_id.lower() for block_id in ids}  # the file system may not tell `A` from `a`
+        paths = [path for path in sorted(folder.glob("[!.]*.txt")) if path.stem.lower() not in folded]
+        if example in unsure or not paths:
+            continue
+        if not ids:  # the folder may be none of the course's business, so nothing in it is removed
+            message = f"no lesson uses the outputs of examples/{example}"
+            fix = f"delete them, or add `example: {example}` to the front matter of their lesson"
+            course.own_problems.append(Problem(_name(paths[0], course), 1, message, fix, severity="warning"))
+        elif remove:
+            for path in paths:
+                path.unlink()
+            removed += paths
+        else:
+            course.own_problems += [_unused(path, ids, course) for path in paths]
+    return removed
+
+
+def _unused(path: Path, ids: set[str], course: Course) -> Problem:
+    guess = suggest(path.stem, ids)
+    fix = "delete it, or run `playground check --update`, which does"
+    return Problem(
+        _name(path, course), 1, "no block uses this output", f"{guess} If not, {fix}" if "?" in guess else fix
+    )
+
+
+def _name(path: Path, course: Course) -> str:
+    return path.relative_to(course.root).as_posix()

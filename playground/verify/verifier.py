@@ -1,0 +1,166 @@
+"""Proves a course: every block runs, is run again under other conditions, and is compared with its committed output."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ..kernel.protocol import Request
+from ..model.blocks import Block
+from ..model.course import Course
+from ..model.outcome import Outcome
+from ..model.page import Page
+from ..model.problems import Mistake
+from ..model.proof import Proof, Steady
+from ..model.stored_output import encode_output, read_output
+from ..model.text import diff, unix_lines, write_whole
+from ..runtime.cache_folder import cache_folder
+from ..runtime.front_end import read_manifest
+from ..runtime.node import find_node
+from ..runtime.packages import fetch_packages
+from ..runtime.runner import Child, Job, Runner
+from .cache import PageResults
+from .steadiness import Steadiness, nearby_code
+from .ticker import Ticker
+from .unused import check_unused_outputs
+
+UPDATE = "if the change is meant, run `playground check --update` and review the diff"
+PATIENCE = 4  # times the limit, for a repeat: it is there to compare outputs, and Pyodide is slower
+SHORTAGE = re.compile(r"\b(MemoryError|OSError|BlockingIOError)\b")  # of memory, disk or descriptors
+
+
+@dataclass
+class Verification:
+    """What `verify` did."""
+
+    on_pyodide: bool
+    ran: list[Block] = field(default_factory=list)  # the others were proved by earlier results, or run no code
+    updated: list[Path] = field(default_factory=list)
+    removed: list[Path] = field(default_factory=list)
+
+
+class Verifier:
+    """Proves one block at a time."""
+
+    def __init__(self, course: Course, runner: Runner, steadiness: Steadiness, done: Verification, update: bool):
+        self._course, self._runner, self._steadiness = course, runner, steadiness
+        self._done, self._update = done, update
+        self._pyodide = read_manifest()["wasm"]["name"] if done.on_pyodide else None
+
+    def verify(self, block: Block, results: PageResults) -> None:
+        """Raises Mistake. Results are kept only if the whole block holds, so no failure comes from the cache."""
+        self._results = results
+        self._fresh: dict[str, object] = {}
+        for proof in block.proofs():
+            self._prove(block, proof)
+        block.validate()
+        block.verify(self)
+        for key, result in self._fresh.items():
+            results.put(key, result)
+
+    def run(self, block: Block, request: Request, time_limit: float, stdin: list[str] | None = None) -> Outcome:
+        """Run code in the block's example on CPython, unless the cache knows the outcome."""
+        job = Job(block.page.example, request, time_limit, stdin or [])
+        key = job.key("outcome")
+        if stored := self._results.get(key):
+            return Outcome(**stored)
+        with self._running(block, str(block)):
+            outcome = job.run_on(self._runner)
+        # Pictures are large, and are drawn here only to see that they can be.
+        events = [event | {"pictures": []} if event["type"] == "pictures" else event for event in outcome.events]
+        self._keep(key, {"events": events, "used": outcome.used}, outcome)
+        return outcome
+
+    def _prove(self, block: Block, proof: Proof) -> None:
+        job = Job(block.page.example, proof.request, proof.time_limit or block.page.meta.time_limit, proof.stdin)
+        outcome = self.run(block, job.request, job.time_limit, job.stdin)
+        proof.judge(outcome)
+        if proof.steady is not Steady.NOWHERE and (outcome.used or proof.steady is not Steady.IF_IN_DOUBT):
+            self._require_steady(block, job, outcome, in_browser=proof.steady is Steady.ON_BOTH_PYTHONS)
+        if proof.is_shown:
+            self._compare_with_stored(block, outcome.output)
+
+    def _require_steady(self, block: Block, job: Job, outcome: Outcome, in_browser: bool) -> None:
+        """Refuse an outcome that another run would not give."""
+        again = replace(job, request=job.request | {"view": None})
+
+        def repeat(child: Child) -> Outcome:
+            return again.run_on(child, PATIENCE)
+
+        def settle(question: str, comparison: Callable[[], None]) -> None:
+            if not self._results.get(key := again.key(question)):
+                with self._running(block, f"the result of {block}"):
+                    comparison()
+                self._keep(key, True, outcome)
+
+        settle("steady", lambda: self._steadiness.compare_runs(outcome, repeat, nearby_code(job)))
+        if in_browser and self._pyodide:
+            settle(self._pyodide, lambda: self._steadiness.compare_pythons(outcome, repeat))
+
+    def _compare_with_stored(self, block: Block, output: str) -> None:
+        path = block.page.example.output_path(block.id)
+        stored = read_output(path) if path.is_file() else None
+        if stored == unix_lines(output):
+            return
+        name = path.relative_to(self._course.root).as_posix()
+        if self._update:
+            try:
+                write_whole(path, encode_output(output))
+            except OSError as error:
+                fix = "it is as it was. Make room or allow writing, and run `playground check --update` again"
+                raise Mistake(f"{name} cannot be written: {error.strerror}", fix) from None
+            self._done.updated.append(path)
+        elif stored is None:
+            raise Mistake(f"{block} has no verified output: {name} is missing", "run `playground check --update`")
+        else:
+            detail = diff(stored, output, name, "printed now")
+            raise Mistake(f"{block} no longer prints what {name} holds", UPDATE, detail=detail)
+
+    def _keep(self, key: str, result: object, outcome: Outcome) -> None:
+        """Note a result for the cache, unless it came from the machine rather than from the example."""
+        errors = [outcome.failure["type"]] if outcome.failure else [verdict["message"] for verdict in outcome.verdicts]
+        if "outside" not in outcome.used and not any(map(SHORTAGE.search, errors)):
+            self._fresh[key] = result
+
+    @contextmanager
+    def _running(self, block: Block, subject: str) -> Iterator[None]:
+        """Count the block as run, and put `subject` before the message of any Mistake."""
+        if self._done.ran[-1:] != [block]:
+            self._done.ran.append(block)
+        try:
+            yield
+        except Mistake as mistake:
+            raise Mistake(f"{subject} {mistake.message}", mistake.fix, detail=mistake.detail) from None
+
+
+def verify(course: Course, update: bool = False, *, reuse: bool = True, pyodide: bool = True) -> Verification:
+    """Fetch the course's packages and prove its blocks. What is found goes into its problems and warnings.
+
+    `update` rewrites the stored outputs, `reuse` allows cached results, and `pyodide` compares the two Pythons if there
+    is a Node to do it with.
+    """
+    fetch_packages(course)
+    node = find_node() if pyodide else None
+    done = Verification(on_pyodide=node is not None)
+    done.removed = check_unused_outputs(course, remove=update)
+    pages = [page for page in course.pages if page.blocks and page.can_run]
+    ticker = Ticker(sum(len(page.blocks) for page in pages))
+    with Runner() as runner, closing(Steadiness(node)) as steadiness, ticker:
+        verifier = Verifier(course, runner, steadiness, done, update)
+        for page in pages:
+            with page.collecting():
+                _verify_page(page, verifier, PageResults(page, cache_folder(course.root), reuse), ticker)
+    return done
+
+
+def _verify_page(page: Page[Block], verifier: Verifier, results: PageResults, ticker: Ticker) -> None:
+    sound: list[Block] = []
+    for block in page.blocks:
+        ticker.tick(f"{page.path}:{block.line}")
+        with page.collecting(block.line):
+            verifier.verify(block, results)
+            for weakness in block.weaknesses(sound):
+                page.report(weakness, block.line, "warning")
+            sound.append(block)
+    results.save()

@@ -1,0 +1,82 @@
+"""Writes the TypeScript that follows from the Python: types, validators, constants and the list of block elements."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal, get_type_hints, is_typeddict
+
+ROOT = Path(__file__).resolve().parents[2]
+sys.path[:0] = [str(ROOT), str(ROOT / "examples")]  # this checkout, whichever engine is installed
+
+from typescript import Module  # noqa: E402
+
+from playground.kernel import pictures, protocol  # noqa: E402
+from playground.model.blocks import KINDS, Block, Cell  # noqa: E402
+from playground.model.strings import DEFAULTS  # noqa: E402
+from playground.publish import description, offline  # noqa: E402
+from playground.report import records  # noqa: E402
+
+ENGINE = ROOT / "site/engine"
+
+
+def engine_files() -> Iterator[tuple[str, object]]:
+    yield (
+        "protocol",
+        Module("playground/kernel/protocol.py")
+        .add_constants(MAX_MEMORY=protocol.MAX_MEMORY, PACKAGES_PATH=protocol.PACKAGES_PATH)
+        .add(protocol.Request, Files=protocol.Files, Stream=protocol.Stream, RunEvent=protocol.RunEvent),
+    )
+    yield "pictures", Module("playground/kernel/pictures.py").add(Tone=pictures.Tone, Picture=pictures.Drawable)
+    yield (
+        "course",
+        Module("playground/publish/description.py").add(
+            description.CourseDescription, description.ExampleBundles, StringKey=Literal[*DEFAULTS]
+        ),
+    )
+    yield "offline", Module("playground/publish/offline.py").add_constants(LIST=offline.LIST).add(offline.Listing)
+    yield (
+        "records",
+        Module("playground/report/records.py")
+        .add_constants(FORMAT=records.FORMAT, VERSION=records.VERSION)
+        .add(records.BlockRecord, records.LessonRecord, records.LearnerRecord, records.Export, Answer=records.Answer),
+    )
+    yield "specs", specs()
+    yield "elements", elements()
+
+
+def specs() -> Module:
+    """For each interactive kind, the type of its element's data, named after its class: `OrderSpec` for `Order`."""
+    module = Module("playground/model/blocks").add(description.BlockSpec)
+    kinds: list[type[Block]] = [Cell, *KINDS.values()]
+    for kind in kinds:
+        if kind.interactive:
+            own = get_type_hints(kind.spec).get("return")
+            parts = [description.BlockSpec, own, kind.has_output and description.InExample]
+            module.add_record(f"{kind.__name__}Spec", *filter(is_typeddict, parts))  # type: ignore[arg-type]
+    return module
+
+
+def elements() -> str:
+    """Each kind's element is the default export of the file that is named after it."""
+    kinds = [kind for kind in KINDS.values() if kind.interactive or _element_of(kind).exists()]
+    for kind in kinds:
+        if not _element_of(kind).exists():
+            sys.exit(f"The block `{kind.kind}` is interactive, so it needs an element: write {_element_of(kind)}.")
+    imports = [f'import {kind.__name__} from "../blocks/{kind.kind}";\n' for kind in kinds]
+    entries = [f'  "pg-{kind.kind}": {kind.__name__},\n' for kind in kinds]
+    header = "// Generated from playground/model/blocks by site/build/generate.py.\n"
+    return "".join([header, *imports, "\nexport const BLOCK_ELEMENTS = {\n", *entries, "};\n"])
+
+
+def _element_of(kind: type[Block]) -> Path:
+    return ENGINE / "blocks" / f"{kind.kind}.ts"
+
+
+def main() -> None:
+    (ENGINE / "generated").mkdir(exist_ok=True)
+    for name, content in engine_files():
+        (ENGINE / "generated" / f"{name}.ts").write_text(str(content), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

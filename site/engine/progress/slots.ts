@@ -1,0 +1,32 @@
+// Where each piece of a learner's work is saved.
+import { course, type Lesson, siteUrl } from "../course";
+import { browserBackend } from "../storage/backend";
+import { Slot, Store } from "../storage/store";
+import { blockFormat, learnerFormat, lessonFormat } from "./formats";
+import { emptyBlock, emptyLesson } from "./records";
+
+// Courses on one origin differ by path; courses served in turn on one local port differ by id.
+const PREFIX = `playground:${JSON.stringify([new URL(siteUrl("")).pathname, course.id])}:`;
+
+export const progress = new Store(browserBackend(PREFIX), blockFormat.version);
+
+const newId = [...crypto.getRandomValues(new Uint8Array(8))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+const keyOf = (...path: string[]) => JSON.stringify(path);
+
+export const learner = new Slot(progress, keyOf("learner"), learnerFormat, () => ({ id: newId, lastLesson: null }));
+
+export const lessonSlot = (lesson: string) => new Slot(progress, keyOf("lesson", lesson), lessonFormat, emptyLesson);
+
+export const blockSlot = (lesson: string, id: string) =>
+  new Slot(progress, keyOf("block", lesson, id), blockFormat, emptyBlock);
+
+/** How far the learner is in a lesson. */
+export function standing(lesson: Lesson) {
+  const results = lesson.checkpoints.map(({ id }) => blockSlot(lesson.id, id).read().result);
+  return {
+    status: lessonSlot(lesson.id).read().status,
+    right: results.filter((result) => result === "correct").length,
+    tried: results.filter(Boolean).length,
+    total: results.length,
+  };
+}

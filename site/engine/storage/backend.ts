@@ -1,0 +1,26 @@
+/** Where a Store keeps its texts. Any method may throw, if the place is full or blocked. */
+export interface Backend {
+  get(key: string): string | null;
+  /** A null text removes the key. */
+  set(key: string, text: string | null): void;
+  keys(): string[];
+  /** Reports changes made elsewhere, as in another tab. A null key means that anything may have changed. */
+  watch(onChange: (key: string | null) => void): void;
+}
+
+/** The keys of localStorage that start with `prefix`. */
+export function browserBackend(prefix: string): Backend {
+  return {
+    get: (key) => localStorage.getItem(prefix + key),
+    set: (key, text) =>
+      text === null ? localStorage.removeItem(prefix + key) : localStorage.setItem(prefix + key, text),
+    keys: () => Object.keys(localStorage).flatMap((key) => (key.startsWith(prefix) ? [key.slice(prefix.length)] : [])),
+    watch(onChange) {
+      addEventListener("storage", ({ key }) => {
+        if (key === null || key.startsWith(prefix)) onChange(key?.slice(prefix.length) ?? null);
+      });
+      // A page restored by the Back button has missed those events.
+      addEventListener("pageshow", (event) => event.persisted && onChange(null));
+    },
+  };
+}

@@ -29,6 +29,20 @@ const FORGIVEN = [
   ["1.Leave.txt", "1. leave.txt"],
   ["answered: five of six", "answered: 5 of 6"],
   ["cafe\u0301", "café"],
+  ["fo\u200bund", "found"],
+  ["答案。", "答案"],
+  ["共3個", "共 3 個"],
+  ["top5", "top 5"],
+  ["done", "done."],
+  ["done .", "done"],
+  ["two .", "2"],
+  ["3.10.2.", "3.10.2"],
+  ["0,125", "0.125"],
+  ["4,0000", "4"],
+  ["007", "7"],
+  ["1,234 567.50", "1234567.5"],
+  ["[1, 500]", "[1,500]"],
+  ["90, 2001", "90,2001"],
 ];
 const DIFFERENT = [
   ["5", "0.5"],
@@ -51,6 +65,18 @@ const DIFFERENT = [
   ["a", "a\nb"],
   ["a\nb", "a"],
   ["none", "n 1"],
+  ["𠮷one", "𠮷 1"],
+  ["fivex", "5x"],
+  ["two", "2.5"],
+  ["3.10.02", "3.10.2"],
+  ["1,500, 2", "1500, 2"],
+  ["15,00", "1500"],
+  ["9007199254740992", "9007199254740993"],
+  ["x =", "x = 0"],
+  ["+a", "a"],
+  ["wait....", "wait..."],
+  ["wait..", "wait..."],
+  ["cd", "cd ."],
 ];
 
 test("forgives how an answer is typed", () => {
@@ -63,9 +89,34 @@ test("never forgives a different answer", () => {
   for (const [given, answer] of DIFFERENT) assert.equal(result(given, answer), false, `${given} for ${answer}`);
 });
 
+test("takes off a repeated label once, and only where it stands apart", () => {
+  for (const given of ["rounds : 2", "rounds2", "2 rounds."]) assert.equal(result(given, "2", "rounds:"), true, given);
+  for (const given of ["nameada", "ada-name", "name ada name"])
+    assert.equal(result(given, "ada", "name:"), false, given);
+  assert.equal(result("top five = 3", "3", "Top 5:"), true);
+  assert.equal(result("top 1,0x", ", 0x", "top 1"), true);
+  assert.equal(result("答案：3", "3", "答案："), true);
+});
+
+test("a wrong number is a miss, however it is typed", () => {
+  for (const given of ["twelve.", "- 3", ",5", "rounds: 3"]) assert.equal(result(given, "2", "rounds:"), false, given);
+});
+
+test("marks a very long answer quickly", () => {
+  const started = performance.now();
+  for (const unit of ["0", "0 ", "1,000", "1.", "a ", "a\n"]) {
+    const long = unit.repeat(20_000 / unit.length);
+    assert.notEqual(result(`${long}x`, "1000.5", "a 0:"), true);
+    assert.notEqual(result(`${long}x`, `${long}y`, "a 0:"), true);
+  }
+  assert.ok(performance.now() - started < 10_000);
+});
+
 test("an answer that cannot be read is not a miss", () => {
   assert.equal(result(" \n", "2"), "empty");
   for (const given of ["half", "1/2", "2 or 3"]) assert.equal(result(given, "0.5"), "number");
+  assert.equal(result("half", "-2"), "number");
+  assert.equal(result("half", "2", null, true), false);
 });
 
 test("exact forgives only line ends and trailing spaces", () => {

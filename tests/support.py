@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 from playground.model.config import open_config
@@ -47,6 +48,20 @@ def command(folder, *arguments, **options):
     return subprocess.run(
         arguments, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", **options
     )
+
+
+def succeed(folder, *arguments, **options):
+    result = command(folder, *map(str, arguments), **options)
+    assert result.returncode == 0, result.stdout
+    return result.stdout
+
+
+def wait_until(condition):
+    for _ in range(6000):
+        if condition():
+            return
+        time.sleep(0.02)
+    raise AssertionError("it never happened")
 
 
 def playground(folder, *arguments, **options):

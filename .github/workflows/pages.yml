@@ -11,29 +11,46 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pages: read
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0 # one test builds the course of the last release
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         with:
           node-version: 22
           cache: npm
+      - uses: mamba-org/setup-micromamba@v3 # for the tools that Ubuntu does not package
       - run: bash .ci/run
-      - uses: actions/upload-artifact@v4
+      - id: pages
+        if: github.event_name == 'push'
+        uses: actions/configure-pages@v6
+      - if: github.event_name == 'push'
+        run: echo "SITE_URL=$BASE_URL/" >> "$GITHUB_ENV"
+        env:
+          BASE_URL: ${{ steps.pages.outputs.base_url }}
+      - run: .venv/bin/playground build --site-dir public
+      - run: .venv/bin/playground test --built-site=public -n 2
+      - uses: actions/upload-artifact@v7
         if: failure()
         with:
           name: test-results
           path: test-results
           if-no-files-found: ignore
+      - uses: actions/upload-pages-artifact@v5
+        with:
+          path: public
 
   deploy:
     needs: test
     if: github.event_name == 'push'
     runs-on: ubuntu-latest
     permissions:
-      contents: read
       pages: write
       id-token: write
     concurrency: pages
@@ -41,21 +58,5 @@ jobs:
       name: github-pages
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
-        with:
-          python-version: "3.14"
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 22
-          cache: npm
-      - id: pages
-        uses: actions/configure-pages@v5
-      - run: make build
-        env:
-          SITE_URL: ${{ steps.pages.outputs.base_url }}/
-      - uses: actions/upload-pages-artifact@v3
-        with:
-          path: public
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -10,6 +10,8 @@ from typing import Any
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
+    """Serves files, and logs nothing."""
+
     def log_message(self, format: str, *args: Any) -> None:
         pass
 

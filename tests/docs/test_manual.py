@@ -2,29 +2,13 @@
 
 import re
 import shlex
-from types import ModuleType
-
-import pytest
-from jinja2 import ChoiceLoader, DictLoader
 
 from playground import cli
 from playground.model import blocks
-from playground.model.config import open_config
-from playground.model.course import load_course
 from playground.model.options import Options
 from playground.plugin import Settings
-from playground.publish import render
-from tests.support import CONFIG, ROOT, checked, playground, write_course
-
-FENCE = re.compile(r'^(`{3,})(\w+)(?: title="(.*?)")?\n(.*?)^\1\n', re.MULTILINE | re.DOTALL)
-
-
-def manual(name):
-    return (ROOT / "docs" / name).read_text(encoding="utf-8")
-
-
-def fences(name):
-    return [(language, title, text) for _, language, title, text in FENCE.findall(manual(name))]
+from tests.docs.manual import fences, manual
+from tests.support import CONFIG, checked, playground
 
 
 def models(base):
@@ -79,19 +63,3 @@ def test_the_tutorial_works_step_by_step(tmp_path):
                 result = playground(folder, *arguments)
                 assert (program, result.returncode) == ("playground", 0), result.stdout
     assert 'data-cell="mend"' in (folder / "public/leap-years/index.html").read_text(encoding="utf-8")
-
-
-@pytest.mark.parametrize(("data", "problems"), [("tea,2\n<b>,3", 0), ("tea,2\njam", 1)])
-def test_the_new_kind_of_block_works(tmp_path, monkeypatch, data, problems):
-    lesson, model, template = (text for _, _, text in fences("new-block.md"))
-    module = ModuleType("table")
-    module.__package__ = "playground.blocks"
-    exec(model, vars(module))
-    monkeypatch.setitem(blocks.KINDS, "table", module.Table)
-    monkeypatch.setitem(blocks.PARTS, "table", ())
-    loader = ChoiceLoader([DictLoader({"table.html": template}), render.TEMPLATES.loader])
-    monkeypatch.setattr(render.TEMPLATES, "loader", loader)
-    course = load_course(open_config(write_course(tmp_path, {"lessons/a.md": lesson, "examples/a/prices.csv": data})))
-    assert len(course.problems) == problems
-    if not problems:
-        assert "<td>&lt;b&gt;</td><td>3</td>" in render.render_block(course.blocks[0], course)[0]

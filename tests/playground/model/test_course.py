@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 
 import pytest
 
@@ -89,6 +90,19 @@ def test_a_mistake_is_reported_at_its_line(tmp_path, lesson, line, words):
     [problem] = read(tmp_path, lesson).problems
     assert (problem.path, problem.line) == ("lessons/a.md", line)
     assert words in str(problem)
+
+
+@pytest.mark.parametrize(("heading", "title"), [("", "a"), ("# Real #\n", "Real")])
+def test_only_a_heading_is_the_title(tmp_path, heading, title):
+    comments = "---\n# YAML\n---\n```python\n# fenced\n```\n<!--\n# hidden\n-->\n" + block("run", "x", "# in a cell")
+    assert read(tmp_path, comments + heading).pages[0].title == title
+
+
+def test_loading_a_course_starts_no_process_and_writes_nothing(tmp_path, monkeypatch):
+    config = open_config(write_course(tmp_path, {"lessons/a.md": "---\npackages: [a]\n---\n" + block("run", "x", "1")}))
+    before = sorted(tmp_path.rglob("*"))
+    monkeypatch.setattr(subprocess, "Popen", lambda *given, **options: pytest.fail(f"ran {given}"))
+    assert (load_course(config).problems, sorted(tmp_path.rglob("*"))) == ([], before)
 
 
 def test_one_run_reports_every_mistake(tmp_path):

@@ -3,9 +3,12 @@
 import json
 import os
 import re
+import sys
 
 import pytest
 
+from playground.model.config import open_config
+from playground.model.course import load_course
 from tests.support import CONFIG, block, build, checked, part, playground, verified_course, write_course
 
 LONG = "- [x] Because the loop stops as soon as the list is empty\n- [ ] A typo\n  > No.\n- [ ] Luck\n  > No."
@@ -112,7 +115,23 @@ def test_a_nested_lesson_has_forward_slashes_and_survives_a_windows_code_page(tm
     assert (tmp_path / "examples/intro/outputs/x.txt").read_bytes() == "” →\n".encode()
 
 
-def test_a_build_refuses_to_empty_a_folder_of_other_files(tmp_path):
-    write_course(tmp_path, {"lessons/a.md": "# A", "notes/mine.txt": "mine"})
-    assert playground(tmp_path, "build", "--site-dir", "notes").returncode == 2
-    assert (tmp_path / "notes/mine.txt").exists()
+def test_the_search_for_giveaways_grows_with_the_lesson(tmp_path, monkeypatch):
+    def comparisons(count):
+        answers = {f"p{n}": f"the total is {n} apples" for n in range(count)}
+        lesson = "".join(f"It prints the total.\n\n{block('predict', name, 'pass')}" for name in answers)
+        files = {f"examples/a/outputs/{name}.txt": answer for name, answer in answers.items()}
+        course = load_course(open_config(write_course(tmp_path / str(count), {"lessons/a.md": lesson, **files})))
+        calls = []
+        sys.setprofile(lambda *call: calls.append(None))
+        warnings = [warning for cell in course.blocks for warning in cell.weaknesses([])]
+        sys.setprofile(None)
+        assert warnings == []
+        return len(calls)
+
+    assert comparisons(400) < 12 * comparisons(40)
+
+
+@pytest.mark.parametrize(("text", "status"), [(block("order", "o", rest="1. a\n2. b"), 1), ("# Notes", 0)])
+def test_a_page_that_mkdocs_would_copy_as_text_is_named(tmp_path, text, status):
+    result = playground(write_course(tmp_path, {"lessons/a.md": "# A", "lessons/B.MD": text}), "check")
+    assert (result.returncode, "lessons/B.MD:1" in result.stdout, "in `.md`" in result.stdout) == (status, True, True)

@@ -5,13 +5,7 @@ import shutil
 import sys
 
 from tests.serving import live_server
-from tests.support import ROOT, command
-
-
-def succeed(folder, *arguments, **options):
-    result = command(folder, *map(str, arguments), **options)
-    assert result.returncode == 0, result.stdout
-    return result.stdout
+from tests.support import ROOT, succeed
 
 
 def test_a_wheel_built_from_a_git_url_carries_everything(tmp_path):
@@ -29,6 +23,12 @@ def test_a_wheel_built_from_a_git_url_carries_everything(tmp_path):
     pip = environment / "bin/pip"
     succeed(tmp_path, pip, "install", *wheels.glob("*.whl"))
     without_node = os.environ | {"PATH": str(environment / "bin")}
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "docs/kettle.txt").write_text("Descale the kettle monthly.")
+    (tmp_path / "questions.csv").write_text("question,source\nWhen do I descale the kettle?,kettle.txt\n")
+    evaluate = ["ragkit", "eval", "docs", "questions.csv", "--fail-under", "1"]
+    assert "Questions: 1." in succeed(tmp_path, *evaluate, env=without_node)
+    succeed(tmp_path, "python", "-c", "from ragkit import Index", env=without_node)
     succeed(tmp_path, "playground", "new", "copy", "--full", env=without_node)
     succeed(tmp_path / "copy", "playground", "build", env=without_node)
     for pattern in ("playground/*.wasm", "playground/licences.txt", "course/course.css"):
@@ -41,4 +41,5 @@ def test_a_wheel_built_from_a_git_url_carries_everything(tmp_path):
     succeed(tmp_path, pip, "uninstall", "--yes", "retrieval-playground")
     succeed(tmp_path / "small", pip, "install", "--no-deps", "-r", "requirements.txt")
     succeed(tmp_path / "small", "playground", "build", env=without_node)
+    succeed(tmp_path, *evaluate, env=without_node)
     assert 'data-cell="fewest"' in (tmp_path / "small/public/making-change/index.html").read_text(encoding="utf-8")

@@ -1,9 +1,8 @@
 from playwright.sync_api import expect
 
-LESSON = "retrieval-as-a-tool/"
-
-
 from tests.support import predict
+
+LESSON = "retrieval-as-a-tool/"
 
 
 def test_an_unreadable_answer_is_free_and_two_misses_offer_the_answer(visitor):

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { mark } from "../../site/engine/marking";
+import { mark } from "../../../../site/engine/marking";
 
 fc.configureGlobal({ seed: 20261225, numRuns: 500 });
 

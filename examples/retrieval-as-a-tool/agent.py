@@ -62,11 +62,11 @@ def search_docs(query: str, skip: Collection[str] | None = None) -> Hit:
     """Return the document with the most query keywords. The first name wins a tie."""
     names = sorted(CORPUS.keys() - set(skip or ()))
     scores = {name: len(shared(CORPUS[name], query)) for name in names}
-    if not any(scores.values()):
-        # The search worked and found nothing: a result, not an error.
-        return {"ok": True, "name": None, "passage": ""}
-    best = max(names, key=lambda name: scores[name])
-    return {"ok": True, "name": best, "passage": CORPUS[best]}
+    matching = [name for name in names if scores[name] > 0]
+    winner = max(matching, key=lambda name: scores[name], default=None)
+    passage = CORPUS[winner] if winner else ""
+    # A search that finds nothing has still worked: that is a result, not an error.
+    return {"ok": True, "name": winner, "passage": passage}
 
 
 TOOLS = {
@@ -158,14 +158,14 @@ def answer_with_loop(question: str, max_rounds: int = 3) -> Result:
 
 # The questions
 
-MULTI_HOP = "Who approves a replacement laptop for the payments team?"
+MULTI_HOP = "Who in the payments team approves my replacement laptop?"
 NO_ANSWER = "Can I bring my dog to the office?"
 
 TEST_SET = [
-    "How many days of annual leave do I get?",
+    "How many days is my annual leave?",
     "How much holiday can I take?",
-    "What is the training budget per year?",
-    "How many days per week can I work from home?",
+    "How much is in my budget for training this year?",
+    "Can I work at home, and for how many days a week?",
     "How many days ahead must flights be booked?",
     "Where do I report a lost laptop?",
 ]
@@ -200,7 +200,7 @@ def run_test_set(questions: Sequence[str]) -> None:
 
 def step_prompt() -> None:
     """Print the prompt that one question becomes."""
-    question = "How many days of annual leave do I get?"
+    question = "How many days is my annual leave?"
     hit = search_docs(question)
     print(build_prompt(hit["passage"], question))
 
@@ -229,10 +229,10 @@ def step_multi_hop_loop() -> None:
 
 def step_no_answer() -> None:
     """Ask what the handbook does not say, without the frame and then with it."""
-    print("Without the frame")
-    show(8, NO_ANSWER, answer_basic(NO_ANSWER, min_shared=1))
-    print("With the frame")
-    show(8, NO_ANSWER, answer_basic(NO_ANSWER))
+    for heading, min_shared in [("Without the frame", 1), ("With the frame", MIN_SHARED)]:
+        print(heading)
+        result = answer_basic(NO_ANSWER, min_shared)
+        show(8, NO_ANSWER, result)
 
 
 STEPS = {

@@ -23,16 +23,16 @@ THRESHOLDS = range(1, 6)
 
 # Words that a right answer holds, or None where the handbook has no answer. The agent never sees this.
 ANSWER_KEY = {
-    "How many days of annual leave do I get?": "days of annual leave",
+    "How many days is my annual leave?": "days of annual leave",
     "How much holiday can I take?": "days of annual leave",
-    "What is the training budget per year?": "training budget of",
-    "How many days per week can I work from home?": "work from home up to",
+    "How much is in my budget for training this year?": "training budget for",
+    "Can I work at home, and for how many days a week?": "work at home",
     "How many days ahead must flights be booked?": "booked at least",
-    "Where do I report a lost laptop?": "lost laptop to",
-    "Who approves a replacement laptop for the payments team?": "owner of the payments team is",
+    "Where do I report a lost laptop?": "laptop is lost",
+    "Who in the payments team approves my replacement laptop?": "owner of the payments team is",
     "Can I bring my dog to the office?": None,
-    "How many days of parental leave do I get?": None,
-    "How many days of unpaid leave can I take per year?": None,
+    "How many days is my parental leave?": None,
+    "In a year, how many days can I take as unpaid leave?": None,
 }
 VERDICTS: dict[str, Tone] = {"right answer": "good", "wrong answer": "bad", "refusal": "muted"}
 

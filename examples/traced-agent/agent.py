@@ -157,8 +157,8 @@ def agent(question: str) -> str:
     return switch(final.active, {True: lambda: GAVE_UP, False: lambda: final.result})
 
 
-LEAVE = "How many days of annual leave do I get?"
-LAPTOP = "Who approves a replacement laptop for the payments team?"
+LEAVE = "How many days is my annual leave?"
+LAPTOP = "Who in the payments team approves my replacement laptop?"
 DOG = "Can I bring my dog to the office?"
 HOLIDAY = "How much holiday can I take?"
 

@@ -1,10 +1,10 @@
 """Questions about the handbook, model-labelled with the page that answers each, or None where no page does."""
 
 HOLIDAY = "How much holiday can I take?"
-PARENTAL = "How many days of parental leave do I get?"
+PARENTAL = "How many days is my parental leave?"
 
 ANSWERABLE = {
-    "How many days of annual leave do I get?": "leave.txt",
+    "How many days is my annual leave?": "leave.txt",
     "Where do I report a lost laptop?": "laptops.txt",
     "What time do the doors close?": "office-hours.txt",
     "Should I fly or take the railway?": "travel.txt",

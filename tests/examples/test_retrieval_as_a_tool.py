@@ -13,8 +13,8 @@ import pytest
 EXAMPLE = Path(__file__).parents[2] / "examples" / "retrieval-as-a-tool"
 STEPS = ["prompt", "basic", "basic_answers", "multi_hop_basic", "multi_hop_loop", "no_answer"]
 MISS = {"ok": True, "name": None, "passage": ""}
-PARENTAL = "How many days of parental leave do I get?"
-UNPAID = "How many days of unpaid leave can I take per year?"
+PARENTAL = "How many days is my parental leave?"
+UNPAID = "In a year, how many days can I take as unpaid leave?"
 
 Capture = pytest.CaptureFixture[str]
 
@@ -73,7 +73,7 @@ def test_words_and_keywords(agent: Any) -> None:
         (3, "budget training year", "training.txt", "1500 euros"),
         (4, "days home week work", "remote-work.txt", "up to three"),
         (5, "ahead booked days flights", "travel.txt", "14 days"),
-        (6, "laptop lost report", "laptops.txt", "service desk the same day"),
+        (6, "laptop lost report", "laptops.txt", "same day at the service desk"),
         (7, "approves laptop payments replacement team", "laptops.txt", "see your team page"),
         (8, "bring dog office", "office-hours.txt", "not found"),
     ],

@@ -6,6 +6,7 @@ from .text import UNSPACED
 
 
 def check_sizes(size: int | None, overlap: int) -> None:
+    """Raise ValueError unless these are a usable chunk size and overlap."""
     if size is not None and (not isinstance(size, int) or size < 1):
         raise ValueError(f"chunk_size is a number of words, 1 or more, or None for whole documents. Got {size!r}.")
     if not isinstance(overlap, int) or overlap < 0:

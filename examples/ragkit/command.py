@@ -8,6 +8,7 @@ from .side_by_side import Agent
 
 
 def main(steps: Mapping[str, Callable[[], None]], agent: Agent) -> int:
+    """Run a step or, with --live, put the agent's questions to a real model. Returns the exit status."""
     if not any(arg.partition("=")[0] == "--live" for arg in sys.argv[1:]):
         return plain.main(steps, footer="With a real model: python3 agent.py --live --model NAME (add --help for more)")
 

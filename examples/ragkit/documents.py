@@ -48,11 +48,11 @@ class SearchResult:
     metadata: dict[str, Any] = field(default_factory=dict)
 
 
-# Ids are built with these marks, so a name that contains one could otherwise pass for another tenant's.
+# Escapes the marks that ids are built with, so that a name with one in it cannot pass for another tenant's.
 _ESCAPES = str.maketrans({"%": "%25", ":": "%3A", "~": "%7E", "#": "%23"})
 
 
 def document_id(source: str, tenant_id: str | None, copy: int = 1) -> str:
-    """`leave.txt`; a tenant's is `acme:leave.txt`; the second document from one source is `leave.txt~2`."""
+    """A document's id: `leave.txt`, a tenant's `acme:leave.txt`, or `leave.txt~2` for the second from one source."""
     owner = "" if tenant_id is None else tenant_id.translate(_ESCAPES) + ":"
     return owner + source.translate(_ESCAPES) + (f"~{copy}" if copy > 1 else "")

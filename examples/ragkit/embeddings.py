@@ -36,6 +36,7 @@ class Embeddings:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Embeddings":
+        """Read the vectors that `save` wrote."""
         try:
             with open(path, encoding="utf-8-sig") as file:
                 saved = json.load(file)

@@ -25,7 +25,10 @@ class _Draft(NamedTuple):
 
 
 class FakeModel:
-    """With `thinking`, an Anthropic reply that calls tools starts with a signed block, which must be replayed."""
+    """A model service as a function from a request to a response.
+
+    With `thinking`, an Anthropic reply that calls tools starts with a signed block, which must be replayed.
+    """
 
     def __init__(self, wire: Wire = ANTHROPIC, decide: Callable[[Chat], Move] | None = None, thinking: bool = False):
         self.wire, self.decide, self.thinking = wire, decide or Searcher(), thinking
@@ -33,7 +36,7 @@ class FakeModel:
     def __call__(self, request: Json) -> Json:
         anthropic = self.wire.name == "anthropic"
         try:
-            request = json.loads(json.dumps(request))  # nothing but JSON crosses a wire
+            request = json.loads(json.dumps(request))  # a round trip, so that only what HTTP could carry gets in
             chat = read_anthropic(request, self.thinking) if anthropic else read_openai(request)
         except KeyError as missing:
             raise BadRequest(f"a message lacks the field {missing}") from None

@@ -20,6 +20,8 @@ NEXT_QUESTION = re.compile(r"(?<=\?)\s+|,?\s+and\s+(?=(?:how|what|when|where|whi
 
 
 class Call(NamedTuple):
+    """A tool call that the fake model means to make. It gets its id when the reply is written."""
+
     name: str
     arguments: Any  # in the OpenAI format a string is sent as it is, so it can be broken JSON
 
@@ -33,7 +35,10 @@ class Move(NamedTuple):
 
 
 class Searcher:
-    """`patience` is how many searches it spends on a part. With None it never gives up, and the loop must stop it."""
+    """The default `decide`: it searches for each part of the question, and then quotes what it found.
+
+    `patience` is how many searches it spends on a part. With None it never gives up, and the loop must stop it.
+    """
 
     def __init__(self, patience: int | None = None, min_shared: int = 2) -> None:
         self.patience, self.min_shared = patience, min_shared
@@ -65,7 +70,7 @@ class Searcher:
         return f"{sentence} [{cited}]"
 
     def next_search(self, part: str, chat: Chat) -> Call | None:
-        """All the keywords first, then with each left out in turn. None is giving up."""
+        """The next search for `part`, or None to give up: all its keywords first, then with each left out in turn."""
         words = list(dict.fromkeys(keywords(part)))
         queries = [" ".join(words), *(" ".join(w for w in words if w != left_out) for left_out in words[::-1])]
         queries = [query for query in queries if query]
@@ -77,7 +82,7 @@ class Searcher:
         return self.search(queries[sum(not exchange.failed for exchange in tried) % len(queries)], chat)
 
     def worth_retrying(self, tried: Sequence[Exchange]) -> bool:
-        """Once, and only if the failure says that it may pass or that the call was at fault."""
+        """Whether to try a failed search again: once, if the failure may pass or the call was at fault."""
         last = tried[-1].result
         twice = len(tried) > 1 and tried[-2].failed
         return not twice and bool(last.get("retryable") or last.get("error") in ("bad_request", "unknown_tool"))
@@ -98,5 +103,6 @@ def passages(exchanges: Sequence[Exchange]) -> list[Json]:
 
 
 def query_of(exchange: Exchange) -> Any:
+    """The `query` argument of the call, or None if it has none."""
     arguments = exchange.call.arguments
     return arguments.get("query") if isinstance(arguments, dict) else None

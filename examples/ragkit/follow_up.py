@@ -11,7 +11,7 @@ CANDIDATES = 10  # how far down a follow-up's results to look for a document tha
 
 
 def follow_up_query(question: str, passage: str, tokenizer: Callable[[str], Sequence[str]] = keywords) -> str:
-    """What is still open (the question's words that the passage lacks) and where to look (the passage's names)."""
+    """A query for the next hop: the question's words that the passage lacks, and then the names in the passage."""
     covered = set(tokenizer(passage))
     missing = dict.fromkeys(word for word in words(question) if not covered.issuperset(tokenizer(word)))
     names = dict.fromkeys(word.lower() for word in re.findall(r"\w+", passage) if word[0].isupper() and tokenizer(word))
@@ -21,7 +21,7 @@ def follow_up_query(question: str, passage: str, tokenizer: Callable[[str], Sequ
 
 def mentions(text: str, source: str) -> bool:
     """Whether a text names a document: "ask the payments team" names `teams/payments-team.txt`."""
-    # Nobody says the folder, the file's suffix, or the bracket in a title such as "Mercury (planet)".
+    # Drop the folder, the suffix, and the bracket of a title such as "Mercury (planet)": a mention has none of them.
     title = words(re.sub(r"^.*/|\.\w+$|\(.*\)$", "", source).replace("_", " "))
     return bool(title) and f" {' '.join(title)} " in f" {' '.join(words(text.replace('_', ' ')))} "
 
@@ -50,10 +50,10 @@ def follow_up_search(
     for lead in leads[: top_k // 2]:
         query = follow_up_query(question, lead.text, index.tokenizer)
         results = index.search(query, CANDIDATES, tenant_id, mode=mode, where=unread)
-        # As a reader follows a link: another document that is named beats one that merely shares words.
+        # Prefer another document that is mentioned by name to one that only shares words, as a reader follows a link.
         named = [r for r in results if r.source != lead.source and mentions(f"{question} {lead.text}", r.source)]
         found.update((result.id, result) for result in (named or results)[:1])
 
-    # A follow-up that found nothing gives its place back to the first search.
+    # Fill any places that the follow-ups left empty from the rest of the first search.
     spare = [result for result in direct if result.id not in found]
     return [*found.values(), *spare][:top_k]

@@ -37,6 +37,7 @@ def thinking_block(request: Json, position: int) -> Json:
 
 
 def read_anthropic(request: Json, thinking: bool = False) -> Chat:
+    """Read a Messages request, or raise BadRequest. With `thinking`, the signed blocks must be intact."""
     _require(isinstance(request.get("max_tokens"), int), "max_tokens is required")
     for name in ("temperature", "top_p", "top_k", "max_completion_tokens"):
         _require(name not in request, f"{name} is not a parameter of the Messages API")
@@ -71,6 +72,7 @@ def read_anthropic(request: Json, thinking: bool = False) -> Chat:
 
 
 def read_openai(request: Json) -> Chat:
+    """Read a Chat Completions request, or raise BadRequest."""
     _require("system" not in request, "system is not a parameter: send a message with the role system")
     _require(request.get("tools") != [], "tools must not be empty")
     tools = []

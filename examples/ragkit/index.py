@@ -92,7 +92,7 @@ class Index:
         spans = chunk_spans(text, self.chunk_size, self.overlap)
         chunks = [Chunk(f"{name}#{n}", document, start, end) for n, (start, end) in enumerate(spans, start=1)]
 
-        # Whatever can fail comes first, so that a failure never leaves half a document in the index.
+        # Tokenize and embed before storing anything, so that a failure never leaves half a document in the index.
         terms = {chunk.id: self.tokenizer(chunk.text) for chunk in chunks}
         vectors = {chunk.id: self._vector(chunk.text) for chunk in chunks if self.embed is not None}
 
@@ -205,6 +205,7 @@ class Index:
 
 
 def as_test(where: Where) -> Callable[[Chunk], bool]:
+    """A `where` filter as a function that says whether a chunk passes."""
     if callable(where):
         return where
     if not isinstance(where, Mapping):
@@ -220,6 +221,6 @@ def _find(chunk_id: str, partitions: Sequence[_Partition]) -> Chunk:
 
 
 def _check_tenant(tenant_id: str | None) -> None:
-    # An empty name is most likely a lookup that failed, and must not pass for a tenant or for "shared".
+    # Refuse an empty name: it is most likely a lookup that failed, and must not pass for a tenant or for "shared".
     if tenant_id is not None and not (isinstance(tenant_id, str) and tenant_id):
         raise ValueError(f"tenant_id is a name, or None for shared documents. Got {tenant_id!r}.")

@@ -25,7 +25,10 @@ class _Response(NamedTuple):
 
 
 class LiveModel:
-    """Makes at most `max_calls` requests in its life, retries included. `notify` is told of each wait."""
+    """A real model as a function from a request to a response. A failure raises ModelError.
+
+    It makes at most `max_calls` requests in its life, retries included. `notify` is told of each wait.
+    """
 
     def __init__(
         self,
@@ -36,7 +39,7 @@ class LiveModel:
     ) -> None:
         self.endpoint, self.max_calls, self.timeout, self.notify = endpoint, max_calls, timeout, notify
         self.calls = 0
-        # With no handler for redirects, the key cannot follow one to another address.
+        # Build an opener that follows no redirect, so that the key is never sent on to another address.
         self._opener = urllib.request.OpenerDirector()
         self._opener.add_handler(urllib.request.HTTPHandler())
         self._opener.add_handler(urllib.request.HTTPSHandler())

@@ -15,6 +15,7 @@ from .transcript import report
 
 
 def main(agent: Agent, args: Sequence[str]) -> int:
+    """Print each question's outcome with the fake model and with the real one. Returns the exit status."""
     parser = argparse.ArgumentParser(
         prog="python3 agent.py",
         description="Ask the lesson's questions of the fake model and a real one. This takes no step.",
@@ -64,5 +65,5 @@ def _indented(text: str) -> str:
 
 
 def _printable(text: str) -> str:
-    """A terminal would obey a control character in a model's reply, and cannot encode half a surrogate pair."""
+    """Replace control characters, which a terminal would obey, and lone surrogates, which it cannot encode."""
     return re.sub("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", text)

@@ -31,6 +31,8 @@ class ModelError(Exception):
 
 
 class Outcome(NamedTuple):
+    """How a conversation ended, and all that happened in it."""
+
     answer: str  # empty unless `stop` is "answered": half an answer must not pass for one
     stop: str  # a key of WHY
     why: str
@@ -40,6 +42,7 @@ class Outcome(NamedTuple):
 
     @property
     def steps(self) -> int:
+        """The number of model calls."""
         return len(self.replies)
 
 
@@ -60,7 +63,7 @@ def converse(
         raise ValueError("The question is empty. Ask something.")
     if max_steps < 1:
         raise ValueError(f"max_steps is {max_steps}. Allow at least 1 model call.")
-    # A signed thinking block holds only while all before it stays the same: fix the tools, and only append.
+    # Fix the tools now, and only append messages: a signed thinking block holds only if all before it is unchanged.
     tools = list(toolbox.definitions)
     messages: list[Json] = [{"role": "user", "content": question}]
     replies: list[Reply] = []
@@ -90,7 +93,7 @@ def converse(
         if step < max_steps:
             turn = [Exchange(call, run_tool(toolbox, call)) for call in reply.calls]
             exchanges += turn
-        else:  # nobody would read the results, but every call is owed one
+        else:  # no model call is left, so skip the tools; the history still needs a result for each call
             turn = [Exchange(call, failure("step_limit", "Not run: no model calls are left.")) for call in reply.calls]
         messages += wire.results(turn)
     return end("step_limit")
@@ -113,6 +116,7 @@ def run_tool(toolbox: Toolbox, call: ToolCall) -> Json:
 
 
 def run(conversation: Conversation, model: Callable[[Json], Json]) -> Outcome:
+    """Send each request of the conversation to `model`, and its response back, until the conversation ends."""
     request = next(conversation)
     while True:
         response = model(request)
@@ -124,6 +128,7 @@ def run(conversation: Conversation, model: Callable[[Json], Json]) -> Outcome:
 
 
 async def run_async(conversation: Conversation, model: Callable[[Json], Awaitable[Json]]) -> Outcome:
+    """As `run`, for a model that must be awaited."""
     request = next(conversation)
     while True:
         response = await model(request)

@@ -40,6 +40,7 @@ class MiniLM:
 
 @cache
 def shared_model() -> MiniLM:
+    """The one q8 model of this process, loaded on first use."""
     return MiniLM()
 
 
@@ -60,5 +61,5 @@ def model_file(name: str) -> Path:
 
 
 def _well_formed(text: str) -> str:
-    # Half a surrogate pair, as from a badly decoded file name, would make the tokenizer raise.
+    """Drop lone surrogates, as from a badly decoded file name: the tokenizer would raise on them."""
     return text.encode(errors="ignore").decode()

@@ -38,6 +38,7 @@ def wanted_texts(example: Path) -> list[str]:
 
 
 def make_vectors(example: Path) -> str:
+    """Write an example's vectors.json for the texts that it lists. Returns a line that says what was done."""
     from .minilm import shared_model
 
     if not (example / "agent.py").is_file():
@@ -63,6 +64,7 @@ def make_vectors(example: Path) -> str:
 
 
 def host_model(site: Path) -> str:
+    """Copy the model into a lessons folder or a built site, and point the site at it. Returns what was done."""
     from .minilm import PINNED, model_file
 
     folder = site / MODEL_FOLDER
@@ -74,7 +76,7 @@ def host_model(site: Path) -> str:
         target = folder / PINNED["files"][name]["path"]
         target.parent.mkdir(exist_ok=True)
         shutil.copyfile(model_file(name), target)
-    # Last, so that a failed download leaves the site as it was.
+    # Switch the source last, so that a failed download leaves the site as it was.
     (folder / "source.json").write_text(json.dumps({"version": 1, "url": "./"}) + "\n", encoding="utf-8")
     return f"Copied the model to {folder}. The site now serves it itself."
 

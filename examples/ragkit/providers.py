@@ -12,6 +12,8 @@ ANTHROPIC_VERSION = "2026-10-21"
 
 
 class Provider(NamedTuple):
+    """What differs between model services: the wire format, the address and the headers."""
+
     wire: Wire
     variables: str  # how its environment variables begin
     base_url: str
@@ -41,6 +43,8 @@ class SettingError(ValueError):
 
 @dataclass(frozen=True)
 class Endpoint:
+    """One model at one address, with its key. Settings that cannot work, or are unsafe, raise SettingError."""
+
     provider: Provider
     base_url: str
     model: str
@@ -68,7 +72,10 @@ class Endpoint:
 
 
 def from_environment(environ: Mapping[str, str], name: str | None = None, model: str | None = None) -> Endpoint:
-    """Without a provider's name, the variables must point to exactly one: a guess could spend the wrong account."""
+    """The endpoint that the environment variables describe, or SettingError.
+
+    Without a provider's name, the variables must point to exactly one: a guess could spend the wrong account.
+    """
     values = {variable: value.strip() for variable, value in environ.items()}
     keys = {
         "ANTHROPIC": values.get("ANTHROPIC_API_KEY") or values.get("ANTHROPIC_AUTH_TOKEN", ""),

@@ -20,7 +20,7 @@ BUDGET = (
 
 
 def estimate_tokens(text: str) -> int:
-    """A rule of thumb for English. Other scripts take more tokens: give the session your model's own counter."""
+    """One token for four characters, as in English. For other scripts, give the session your model's own counter."""
     return -(-len(text) // CHARACTERS_PER_TOKEN)
 
 
@@ -42,7 +42,7 @@ class AgentSession:
         for name, limit in (("max_iterations", max_iterations), ("token_budget", token_budget)):
             if type(limit) is not int or limit < 0:
                 raise ValueError(f"{name} is a whole number, 0 or more. Got {limit!r}.")
-        index.get("", tenant_id)  # a bad tenant must fail here, for you to see, and not later as a tool's error
+        index.get("", tenant_id)  # checks the tenant now, so that you see the error and the model does not
         self.max_iterations, self.token_budget, self.count_tokens = max_iterations, token_budget, count_tokens
         self.iterations = 0
         self.tokens_used = 0
@@ -72,7 +72,7 @@ class AgentSession:
         return self._tools.definitions
 
     def call(self, name: str, arguments: Any) -> Json:
-        """The only way in, so no tool can forget the limit. A call that fails has used its turn too."""
+        """Run a tool, if any calls are left. Every call passes through here and counts, even one that fails."""
         if self.iterations >= self.max_iterations:
             return failure("iteration_limit", "No tool calls are left. Answer from what you have, or say not found.")
         self.iterations += 1
@@ -88,7 +88,7 @@ class AgentSession:
         if fresh and not results:
             return self._over_budget("The best new passage", fresh[0])
 
-        # The search has run even so: a repeat with a larger top_k can still find something new.
+        # A repeat is flagged and not refused: with a larger top_k it can still find something new.
         repeated = self._is_repeat(query)
         notes = {
             "You have searched for these words before. Try others, or answer.": repeated,
@@ -101,7 +101,7 @@ class AgentSession:
         return reply | {"note": note} if note else reply
 
     def _get_document_context(self, chunk_id: str) -> Json:
-        # The id is the model's to choose, so it is looked up as this tenant. Another's is just as if it did not exist.
+        # Look the id up as this tenant, since the model may send any id. Another tenant's is then simply not found.
         parent = self._index.parent(chunk_id, self._tenant_id)
         if parent is None:
             return failure("not_found", "There is no such chunk. Use the id of a search result.")
@@ -127,7 +127,7 @@ class AgentSession:
         return chunk_id in self._sent or (parent is not None and parent.id in self._sent)
 
     def _spend(self, passages: list[Json]) -> list[Json]:
-        """The leading passages that fit, now paid for. All text leaves through here."""
+        """Charge the budget for the leading passages that fit, and return those. All text is sent through here."""
         costs = [self.count_tokens(passage["text"]) for passage in passages]
         fitting = []
         for passage, cost in zip(passages, costs, strict=True):

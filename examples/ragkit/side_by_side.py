@@ -10,6 +10,8 @@ from .wire import WIRES, Wire
 
 
 class Agent(NamedTuple):
+    """A lesson's agent: its questions, how it starts a conversation, and its fake model for a wire format."""
+
     questions: Sequence[str]
     conversation: Callable[[str, Wire], Conversation]
     fake: Callable[[Wire], Callable[[Json], Json]]
@@ -19,7 +21,10 @@ class Agent(NamedTuple):
 
 
 async def in_page(agent: Agent, call: Callable[[str, Json], Awaitable[Any]], wire_name: str, own_question: str) -> None:
-    """`call` is the page's `host.call`. The page knows the address, the model and the key, and Python never does."""
+    """Put each question to the fake model and to the live one, and have the page show both outcomes.
+
+    `call` is the page's `host.call`. The page knows the address, the model and the key, and Python never does.
+    """
     wire = WIRES[wire_name]
     for row, question in enumerate([own_question] if own_question else agent.questions):
         await call("show", {"row": row, "side": "fake", **_shown(question, agent.ask_fake(question, wire))})

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 
 
 def use_utf8() -> None:
-    """A document may hold characters that the locale's own encoding cannot print."""
+    """Print in UTF-8: a document may hold characters that the locale's own encoding lacks."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
 

@@ -26,6 +26,8 @@ def failure(error: str, detail: str, retryable: bool = False) -> Json:
 
 
 class Tool(NamedTuple):
+    """A function that a model may call, with the description and the JSON Schema that the model is given."""
+
     name: str
     description: str
     schema: Json
@@ -111,6 +113,7 @@ def search_tool(index: Index, tenant_id: str | None = None) -> Tool:
 
 
 def openai_definition(definition: Json) -> Json:
+    """A tool's definition, turned from Anthropic's shape into OpenAI's."""
     function = {key: definition[key] for key in ("name", "description")}
     return {"type": "function", "function": {**function, "parameters": definition["input_schema"]}}
 

@@ -9,6 +9,8 @@ from .wire import Exchange, ToolCall
 
 
 class Event(NamedTuple):
+    """One step of a conversation: who did what, and in which tone to draw it."""
+
     actor: str
     label: str
     detail: str
@@ -16,6 +18,7 @@ class Event(NamedTuple):
 
 
 def events(outcome: Outcome) -> list[Event]:
+    """The question, each reply and each tool result in order, and then how the loop ended."""
     told = [Event("User", "asks", outcome.messages[0]["content"], "plain")]
     exchanges = iter(outcome.exchanges)
     for step, reply in enumerate(outcome.replies, start=1):

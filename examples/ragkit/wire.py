@@ -12,6 +12,8 @@ from .tools import Json, openai_definition
 
 
 class ToolCall(NamedTuple):
+    """A model's request to run a tool."""
+
     id: str
     name: str
     arguments: Any  # whatever the model sent, parsed; or its text, if that is `broken`
@@ -19,6 +21,8 @@ class ToolCall(NamedTuple):
 
 
 class Exchange(NamedTuple):
+    """A tool call with its result."""
+
     call: ToolCall
     result: Json
 
@@ -28,6 +32,8 @@ class Exchange(NamedTuple):
 
 
 class Reply(NamedTuple):
+    """A model's response, in the same terms for both formats."""
+
     message: Json  # to replay in the next request
     text: str
     calls: list[ToolCall]
@@ -36,6 +42,8 @@ class Reply(NamedTuple):
 
 
 class Wire(Protocol):
+    """A wire format: how a request is written, a response read, and tool results sent back."""
+
     name: str
 
     def request(self, system: str, messages: Sequence[Json], tools: Sequence[Json], max_tokens: int) -> Json: ...
@@ -121,7 +129,7 @@ WIRES = {wire.name: wire for wire in (ANTHROPIC, OPENAI)}
 
 
 def parse_call(call_id: str, name: str, arguments: Any) -> ToolCall:
-    """OpenAI's `arguments` is text that the model wrote. It is meant to be JSON, and may be anything."""
+    """A call from OpenAI's `arguments`: text that the model wrote. If that is not JSON, the call is `broken`."""
     if arguments is None or arguments == "":
         return ToolCall(call_id, name, {})  # how some servers call a tool that takes nothing
     if not isinstance(arguments, str):
@@ -133,7 +141,8 @@ def parse_call(call_id: str, name: str, arguments: Any) -> ToolCall:
 
 
 def encode(result: Json) -> str:
-    # Escapes would cost a model several tokens for each letter outside ASCII.
+    """A tool's result as the JSON text that the model reads."""
+    # Keep letters outside ASCII as they are: an escape would cost the model several tokens for each.
     return json.dumps(result, ensure_ascii=False, allow_nan=False)
 
 

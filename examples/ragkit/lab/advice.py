@@ -18,6 +18,8 @@ FIXES: dict[Cause, str] = {
 
 
 class Advice(NamedTuple):
+    """The recommended trial, whether it meets the target, and the words to show for it."""
+
     trial: Trial
     meets: bool
     headline: str
@@ -26,7 +28,7 @@ class Advice(NamedTuple):
 
 
 def advise(trials: Sequence[Trial], target: float = TARGET) -> Advice:
-    """`trials` come simplest first. One meets the test set if it gets the `target` share of the questions right."""
+    """Recommend the first trial that gets the `target` share right, or else the best. `trials` come simplest first."""
     total = len(trials[0].attempts)
     passing = [trial for trial in trials if trial.score.right / total >= target]
     best = max(trials, key=lambda trial: trial.score.right)
@@ -46,6 +48,7 @@ def advise(trials: Sequence[Trial], target: float = TARGET) -> Advice:
 
 
 def tally(trial: Trial) -> str:
+    """A trial's failures by cause, as in "2 index, 0 loop, 1 frame"."""
     return ", ".join(f"{trial.causes.count(cause):,} {cause}" for cause in CAUSES)
 
 

@@ -23,6 +23,8 @@ MIN_CHUNK = 5
 
 @dataclass(frozen=True)
 class Config:
+    """One way to set the agent up. A value out of range raises Refused."""
+
     search: Search = "bm25"
     loop: bool = False
     top_k: int = 4  # passages read in all, with the loop or without
@@ -49,6 +51,8 @@ class Config:
 
 
 class Lookup(NamedTuple):
+    """One search that the agent made, with its results."""
+
     query: str
     results: list[SearchResult]
 
@@ -89,6 +93,7 @@ class Reading(NamedTuple):
 
     @property
     def confidence(self) -> float:
+        """The closeness of the closest passage."""
         return max(self.closeness, default=0.0)
 
     @property
@@ -110,6 +115,7 @@ def build_index(documents: dict[str, str], config: Config) -> LoggedIndex:
 
 
 def read(index: LoggedIndex, question: str, config: Config) -> Reading:
+    """Search for a question as `config` says, and rate how close each passage found is to it."""
     mode = MODES[config.search]
     index.log = ()
     if config.loop:
@@ -118,7 +124,7 @@ def read(index: LoggedIndex, question: str, config: Config) -> Reading:
         passages = index.search(question, config.top_k, mode=mode)
     closeness = [keyword_share(question, passage.text) for passage in passages]
     if config.needs_vectors and index.embed and passages:
-        # Otherwise the agent would refuse every paraphrase that the vectors found for it.
+        # Take the cosine where it is higher, or the agent would refuse every paraphrase that the vectors found.
         asked = index.embed(question)
         cosines = [cosine_similarity(asked, index.embed(passage.text)) for passage in passages]
         closeness = list(map(max, closeness, cosines))
@@ -132,6 +138,7 @@ def keyword_share(question: str, passage: str) -> float:
 
 
 def answers(confidence: float, threshold: float) -> bool:
+    """Whether the agent answers at this confidence. If not, it refuses."""
     return confidence > 0 and confidence >= threshold
 
 

@@ -1,4 +1,4 @@
-"""Runs a test set under every configuration, and keeps what a change of setting does not spoil."""
+"""Runs a test set under every configuration, and reuses whatever work a change of setting leaves valid."""
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -24,7 +24,7 @@ class Trial:
 
     config: Config
     attempts: list[Attempt]
-    twins: list[Attempt]
+    twins: list[Attempt]  # the same questions, with the loop switched the other way
 
     @cached_property
     def score(self) -> Score:
@@ -40,6 +40,8 @@ class Trial:
 
 
 class Bench:
+    """Measures configurations on one set of documents, reusing the index, the vectors and earlier attempts."""
+
     def __init__(self, documents: dict[str, str], progress: Progress = no_progress) -> None:
         self.documents, self.progress = documents, progress
         self.vectors = Embeddings()
@@ -48,14 +50,15 @@ class Bench:
         self._attempted_with: tuple[int, int | None] | None = None
 
     def replace_documents(self, documents: dict[str, str]) -> None:
-        """The vectors stay, as they are slow to make and most texts are likely to come back."""
+        """Swap the documents. The vectors stay, as they are slow to make and most texts are likely to come back."""
         self.documents, self._index, self._attempted_with = documents, None, None
 
     async def index(self, config: Config) -> LoggedIndex:
+        """An index of the documents that suits `config`: the last one if it does, or else a new one."""
         known = self._index
         if known is not None and known.chunk_size == config.chunk_size and (known.embed or not config.needs_vectors):
             return known
-        self._index = known = None  # one index at a time is memory enough
+        self._index = known = None  # free the old index first, so that two are never in memory
         index = LoggedIndex(config.chunk_size, embed=self.vectors if config.needs_vectors else None)
         if config.needs_vectors:
             await self._embed("passages", [chunk for text in self.documents.values() for chunk in index.split(text)])
@@ -94,7 +97,7 @@ class Bench:
             await self.vectors.fetch([text])
 
     async def _embed_follow_ups(self, index: LoggedIndex, question: str, config: Config) -> None:
-        """A browser cannot wait for a vector in the middle of a search."""
+        """Embed the loop's follow-up queries beforehand: a browser cannot wait for a vector during a search."""
         leads = read(index, question, config).passages[: config.top_k // 2]
         for query in filter(None, (follow_up_query(question, lead.text) for lead in leads)):
             await self.vectors.fetch([query])

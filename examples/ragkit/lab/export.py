@@ -21,11 +21,12 @@ INSTALL = 'This search needs a model:\n\n    pip install huggingface-hub numpy o
 
 
 async def export_agent(bench: Bench, cases: Sequence[Case], config: Config) -> bytes:
+    """A zip of the agent, its documents, the test set, ragkit, and a test that holds today's scores."""
     names = file_names(bench.documents)
     documents = {names[name]: text for name, text in bench.documents.items()}
     renamed = [case._replace(sources=tuple(names[source] for source in case.sources)) for case in cases]
     if documents != bench.documents:
-        # Names break ties, so the score to guard is the one under the new names.
+        # Measure again under the new names: names break ties, so they can move the score.
         vectors, bench = bench.vectors, Bench(documents, bench.progress)
         bench.vectors = vectors
     score = (await bench.compare(renamed, [config.search], config))[config.loop].score
@@ -64,7 +65,7 @@ def file_names(names: Iterable[str]) -> dict[str, str]:
     for name in names:
         *folders, file = map(_safe_part, name.split("/"))
         stem, suffix = file.rsplit(".", 1) if kind_of(file) == "text" else (file, "txt")
-        # A folder must not end up with a text file's name.
+        # Add "_" to a folder that is named like a text file, so that it cannot clash with one.
         base = "/".join([*(f"{folder}_" if kind_of(folder) == "text" else folder for folder in folders), stem])
         candidate, copy = f"{base}.{suffix}", 1
         while candidate.casefold() in taken:

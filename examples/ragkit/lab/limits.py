@@ -16,11 +16,13 @@ class TooLarge(Refused):
 
 
 def check_text(size: int) -> None:
+    """Raise TooLarge if the documents' text, in bytes, is past the limit."""
     if size > MAX_TEXT:
         raise TooLarge(f"The documents hold more than the limit of {MAX_TEXT // MEGABYTE} MB of text. Use fewer.")
 
 
 def check_file(name: str, size: int) -> None:
+    """Raise TooLarge if one file, in bytes, is past the limit."""
     if size > MAX_FILE:
         raise TooLarge(
             f"{name} is {size // MEGABYTE} MB. The limits are {MAX_FILE // MEGABYTE} MB for a file and "
@@ -29,5 +31,6 @@ def check_file(name: str, size: int) -> None:
 
 
 def check_questions(count: int) -> None:
+    """Raise TooLarge if a test set has too many questions."""
     if count > MAX_QUESTIONS:
         raise TooLarge(f"The test set has more than the limit of {MAX_QUESTIONS:,} questions. Use a sample of them.")

@@ -17,12 +17,14 @@ SHOWN = 2000  # characters of a passage
 
 
 def threshold_plot(attempts: Sequence[Attempt], config: Config) -> Picture:
+    """A plot of how many questions are right, wrong and refused at each threshold."""
     swept = sweep(attempts)
     series = {label: [(at, found.count(kind)) for at, found in swept.items()] for kind, label in LABELS.items()}
     return line(f"{config.name}, as the threshold moves", series, "Threshold", "Questions", config.threshold)
 
 
 def trace(reading: Reading, tried: Attempt, cause: Cause | None, config: Config) -> list[Picture]:
+    """Pictures of one question: the verdict, each passage's closeness, the searches, and what was read."""
     result = outcome(tried, config.threshold)
     pictures = [note(_verdict(tried, config.threshold), TONES[result])]
     if cause:

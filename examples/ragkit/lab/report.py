@@ -12,11 +12,13 @@ from .scoring import CAUSES
 
 
 def columns(top_k: int) -> list[str]:
+    """The headings of the comparison table."""
     quality = ["Right", "Wrong", "Refused", f"Recall@{top_k}", f"MRR@{DEPTH}", f"nDCG@{DEPTH}"]
     return ["Configuration", *quality, "Model calls", "Words read"]
 
 
 def cells(trial: Trial) -> list[str]:
+    """A trial's row of the comparison table."""
     score = trial.score
     counts = [str(count) for count in (score.right, score.wrong, score.refused)]
     shares = ["-" if share is None else f"{share:.3f}" for share in (score.recall, score.mrr, score.ndcg)]
@@ -68,5 +70,5 @@ def as_csv(trials: Sequence[Trial]) -> str:
 
 
 def _inert(text: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, quoted or not."""
+    """Put an apostrophe before text that starts like a formula: a spreadsheet would run it, quoted or not."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@", "＝", "＋", "－", "＠")) else text

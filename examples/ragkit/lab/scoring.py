@@ -32,6 +32,7 @@ class Attempt(NamedTuple):
 
 
 def attempt(index: LoggedIndex, case: Case, config: Config) -> Attempt:
+    """Put one question to the agent, and keep what marking it needs."""
     reading = read(index, case.question, config)
     ranked = {result.id: result.source for result in (*reading.passages, *reading.lookups[0].results)}
     return Attempt(
@@ -53,7 +54,7 @@ def outcome(tried: Attempt, threshold: float) -> Outcome:
 
 
 def cause(tried: Attempt, twin: Attempt, threshold: float) -> Cause | None:
-    """`twin` is the same question and search, with the loop switched the other way."""
+    """What a failure is down to. `twin` is the same question and search, with the loop switched the other way."""
     if outcome(tried, threshold) == "right":
         return None
     if tried.reached or not tried.case.sources:
@@ -64,7 +65,10 @@ def cause(tried: Attempt, twin: Attempt, threshold: float) -> Cause | None:
 
 
 class Score(NamedTuple):
-    """Recall, MRR and nDCG are over the answerable questions, and None if there are none. Costs are per question."""
+    """A test set's figures under one configuration.
+
+    Recall, MRR and nDCG are over the answerable questions, and None if there are none. Costs are per question.
+    """
 
     questions: int
     right: int
@@ -79,6 +83,7 @@ class Score(NamedTuple):
 
 
 def score(attempts: Sequence[Attempt], threshold: float) -> Score:
+    """Sum up the attempts at one threshold."""
     answerable = [tried for tried in attempts if tried.case.sources]
     outcomes = [outcome(tried, threshold) for tried in attempts]
     return Score(
@@ -96,6 +101,7 @@ def score(attempts: Sequence[Attempt], threshold: float) -> Score:
 
 
 def sweep(attempts: Sequence[Attempt]) -> dict[float, list[Outcome]]:
+    """Every attempt's outcome at each threshold from 0 to 1."""
     return {threshold: [outcome(tried, threshold) for tried in attempts] for threshold in THRESHOLDS}
 
 

@@ -20,12 +20,15 @@ class Case(NamedTuple):
 
 
 class Matched(NamedTuple):
+    """The rows whose sources were found, and what is wrong with the others."""
+
     cases: list[Case]
     unmatched: list[int]  # positions of the rows that are left out
     problems: list[str]
 
 
 def match(rows: Iterable[Row], names: Collection[str]) -> Matched:
+    """Find each row's sources among the documents' names. A row with an unknown or ambiguous one is left out."""
     finder = _Finder(names)
     matched = Matched([], [], [])
     for position, row in enumerate(rows):

@@ -26,6 +26,8 @@ class Row(NamedTuple):
 
 
 class Imported(NamedTuple):
+    """A test set's rows, and the documents that it brings if it is a SQuAD file."""
+
     rows: list[Row]
     documents: dict[str, str]
 
@@ -74,7 +76,7 @@ def _row(place: str, question: str, source: str, kind: str) -> Row:
 
 
 def _sound(text: str) -> str:
-    """JSON can spell half of a surrogate pair, which no file or terminal will take."""
+    """Replace lone surrogates: JSON can spell them, and no file or terminal will take them."""
     return text.encode(errors="replace").decode()
 
 
@@ -93,14 +95,17 @@ def _table_rows(text: str) -> Iterator[Row]:
         if any(cell.strip() for cell in cells[len(header) :]):
             raise Refused(f"line {line} has more cells than the header. Put quotes around a text that has a separator.")
         named = dict(zip(headings, cells, strict=False))
-        # A question may lack its last comma. Any other short line may be a note, and would pass as unanswerable.
+        # Take a line with no source cell only if it ends like a question: a note would pass as unanswerable.
         if "source" not in named and not named.get("question", "").rstrip().endswith(("?", "？", "؟")):
             raise Refused(f"line {line}, “{cells[0][:60]}”, has no source cell. Add one, or delete the line.")
         yield _row(f"line {line}", named.get("question", ""), named.get("source", ""), named.get("kind", ""))
 
 
 def _find_header(text: str) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
-    """The separator is whichever makes a row with both headings, so titles and Excel's `sep=` line are passed over."""
+    """The header's cells, and the rows below it.
+
+    The separator is whichever makes a row with both headings, so titles and Excel's `sep=` line are passed over.
+    """
     declared = re.match(r'"?sep=(.)', text, re.IGNORECASE)
     top = text[:100_000].split("\n")[:TITLE_ROWS]
     for number, line in enumerate(top, start=1):
@@ -123,7 +128,7 @@ def _records(body: str, delimiter: str, line: int) -> Iterator[tuple[int, list[s
 
     try:
         for cells in csv.reader(lines(), delimiter=delimiter, skipinitialspace=True):
-            # A quote that is never closed swallows the rows below, and the csv module lets it.
+            # Read a row of several lines again, strictly: an unclosed quote would swallow the rows below it.
             if len(taken) > 1:
                 list(csv.reader(taken, delimiter=delimiter, skipinitialspace=True, strict=True))
             yield line + 1, cells

@@ -36,6 +36,8 @@ def _choose(key: Any, branches: Mapping[Any, T]) -> T:
 
 
 class Switch(Op):
+    """The operation that `switch` records: a traced block for each key."""
+
     name = "switch"
 
     def __init__(self, cases: dict[Any, Block]) -> None:
@@ -46,7 +48,7 @@ class Switch(Op):
         result, way_back = yield from evaluate(_choose(args[0], self.cases), args[1:], env)
 
         def back(feedback: Any, notes: Env) -> Steps[tuple[Any, ...]]:
-            return ("", *(yield from way_back(feedback, notes)))  # the key only chose the way
+            return ("", *(yield from way_back(feedback, notes)))  # the key gets no feedback: it only chose the branch
 
         return result, back
 
@@ -76,6 +78,8 @@ def while_loop(cond: Callable[[T], Any], body: Callable[[T], T], state: T, *, ma
 
 
 class WhileLoop(Op):
+    """The operation that `while_loop` records: a traced condition and a traced body."""
+
     name = "while_loop"
 
     def __init__(self, cond: Block, body: Block, max_iters: int) -> None:

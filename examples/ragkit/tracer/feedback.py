@@ -20,7 +20,7 @@ def spread(feedback: Any, size: int) -> list[Any]:
 
 
 def merge(first: Any, second: Any) -> Any:
-    """A value that was used twice hears from both uses. Where calculus would add, keep each distinct line."""
+    """Join two pieces of feedback for a value that was used twice, keeping each distinct line."""
     if first == "" or second == "":
         return second if first == "" else first
     if isinstance(first, str) and isinstance(second, str):
@@ -41,5 +41,6 @@ def give(tree: Any, feedback: Any, notes: Env) -> None:
 
 
 def take(variables: Any, notes: Env) -> Any:
-    # Removed, because the body of a loop uses the same variables in every round.
+    """Remove the feedback noted for a tree of variables, and return it."""
+    # It is removed because the body of a loop uses the same variables in every round.
     return map_leaves(lambda variable: notes.pop(variable, ""), variables)

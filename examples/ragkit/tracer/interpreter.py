@@ -10,6 +10,7 @@ from .values import map_leaves
 
 
 def evaluate(block: Block, args: tuple[Any, ...], outer: Env) -> Steps[tuple[Any, Back]]:
+    """Run a block's equations in order. Returns its result, and the function that carries feedback back through it."""
     env = dict(outer)
 
     def read(tree: Any) -> Any:
@@ -22,7 +23,7 @@ def evaluate(block: Block, args: tuple[Any, ...], outer: Env) -> Steps[tuple[Any
         _assign(equation.output, result, env)
         tape.append((equation, way_back))
 
-    # This follows the tape, so no model is asked again: it might not say the same twice.
+    # Goes backwards over the recorded steps and reruns none, since a model might not say the same twice.
     def back(feedback: Any, notes: Env) -> Steps[tuple[Any, ...]]:
         give(block.output, feedback, notes)
         for equation, way_back in reversed(tape):
@@ -66,6 +67,7 @@ def together(runs: Sequence[Steps[T]]) -> Steps[list[T]]:
 
 
 def drive(steps: Steps[T]) -> T:
+    """Run steps to their end, making each call of a primitive that they ask for."""
     calls = _Calls(steps)
     for primitive, rows, batched in calls:
         calls.answers = primitive.execute(rows, batched)
@@ -73,6 +75,7 @@ def drive(steps: Steps[T]) -> T:
 
 
 async def drive_async(steps: Steps[T]) -> T:
+    """As `drive`, awaiting the primitives that have an async rule."""
     calls = _Calls(steps)
     for primitive, rows, batched in calls:
         calls.answers = await primitive.execute_async(rows, batched)

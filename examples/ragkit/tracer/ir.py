@@ -46,12 +46,16 @@ class Op:
 
 
 class Equation(NamedTuple):
+    """One step of a program: `output = op(*args)`."""
+
     output: Any  # a tree of new variables
     op: Op
     args: tuple[Any, ...]  # trees of variables and constants
 
 
 class Block(NamedTuple):
+    """The body of a traced function: its parameters, its equations, and what it returns."""
+
     names: tuple[str, ...]
     inputs: tuple[Any, ...]
     equations: list[Equation]
@@ -59,16 +63,20 @@ class Block(NamedTuple):
 
 
 def type_of(tree: Any) -> Any:
+    """The same tree, with the type of each variable or constant in its place."""
     return map_leaves(lambda leaf: leaf.kind if isinstance(leaf, Var) else type(leaf), tree)
 
 
 class Line(NamedTuple):
+    """A line of a listing, with its indentation and the operation that it shows."""
+
     depth: int
     text: str
     op: Op | None = None
 
 
 def listing(title: str, block: Block) -> list[Line]:
+    """A block as lines to print, with inner blocks indented."""
     return list(_lines(title, block, 0, {}, count(1)))
 
 

@@ -11,7 +11,7 @@ Rows = list[tuple[Any, ...]]
 
 
 class Primitive(Op):
-    """Since the tracer cannot see inside, each use of the primitive has a rule.
+    """A function that is traced as one step. The tracer cannot see inside it, so each use of it has a rule.
 
     run(*args)                       the result
     abstract(*types)                 the type of the result, from the types of the arguments
@@ -48,7 +48,7 @@ class Primitive(Op):
         def back(feedback: Any, notes: Env) -> Steps[tuple[Any, ...]]:
             if not args:
                 return ()
-            if isinstance(self.pullback, Primitive):  # a critic that is a model can be awaited and batched in its turn
+            if isinstance(self.pullback, Primitive):  # ask the driver, so that the rule is awaited and batched too
                 [heard] = yield [Request(self.pullback, (feedback, result, *args))]
             else:
                 heard = self.pull(feedback, result, args)
@@ -83,6 +83,7 @@ class Primitive(Op):
         return self._checked(rows, results)
 
     def pull(self, feedback: Any, result: Any, args: tuple[Any, ...]) -> Any:
+        """Apply the pullback rule, or raise TraceError if there is none."""
         if self.pullback is None:
             raise TraceError(f"Feedback reached {self.name}, which has no rule for it. Give the primitive `pullback`.")
         return self.pullback(feedback, result, *args)

@@ -204,5 +204,6 @@ class Tracer:
 
 
 def refuse_escaped(args: tuple[Any, ...]) -> None:
+    """Raise TraceError if a placeholder is used after its trace has ended."""
     if any(isinstance(leaf, Tracer) for leaf in leaves(args)):
         raise TraceError(ESCAPED)

@@ -86,6 +86,8 @@ def _traced(ir: IR, transform: str) -> IR:
 
 
 class Transform(Op):
+    """An operation that runs a whole IR in another way."""
+
     def __init__(self, ir: IR) -> None:
         self.ir = ir
         self.blocks = {ir.name: ir.block}
@@ -97,6 +99,8 @@ def _wrap(op: Transform, names: tuple[str, ...], types: tuple[Any, ...], result_
 
 
 class Batch(Transform):
+    """Runs an IR once for each row of its argument lists, with all the runs in step."""
+
     name = "batch"
 
     def forward(self, args: tuple[Any, ...], env: Env) -> Steps[tuple[Any, Back]]:
@@ -114,6 +118,8 @@ class Batch(Transform):
 
 
 class Pullback(Transform):
+    """Runs an IR, and then carries feedback on its result back to its arguments."""
+
     name = "pullback"
 
     def forward(self, args: tuple[Any, ...], env: Env) -> Steps[tuple[Any, Back]]:

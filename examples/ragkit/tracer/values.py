@@ -14,10 +14,12 @@ class TraceError(Exception):
 
 
 def rebuild(like: tuple[Any, ...], items: Iterable[Any]) -> Any:
+    """A tuple of `items`, of the same named type as `like` if that has one."""
     return type(like)(*items) if hasattr(like, "_fields") else tuple(items)
 
 
 def map_leaves(function: Callable[[Any], Any], tree: Any) -> Any:
+    """The same tree, with `function` applied to each leaf."""
     if isinstance(tree, tuple):
         return rebuild(tree, [map_leaves(function, item) for item in tree])
     return function(tree)
@@ -73,6 +75,7 @@ def widen(types: Any) -> Any:
 
 
 def describe(types: Any, fields: bool = True) -> str:
+    """A type tree as text. Without `fields`, a NamedTuple is only named."""
     if not isinstance(types, tuple):
         return " or ".join(map(repr, options(types))) or str(types.__name__)
     parts = [describe(item, fields) for item in types]
@@ -83,6 +86,7 @@ def describe(types: Any, fields: bool = True) -> str:
 
 
 def fits(value: Any, types: Any) -> bool:
+    """Whether a value has the type that a type tree describes."""
     if isinstance(types, tuple):
         return isinstance(value, type(types)) and len(value) == len(types) and all(map(fits, value, types))
     if options(types):
@@ -91,5 +95,6 @@ def fits(value: Any, types: Any) -> bool:
 
 
 def require(value: Any, types: Any, what: str) -> None:
+    """Raise TraceError unless the value fits. `what` names it in the message."""
     if not fits(value, types):
         raise TraceError(f"{what} must be {describe(types)}, and is {value!r:.200}.")

@@ -43,6 +43,7 @@ async function readSetting<Setting>(path: string): Promise<Setting> {
 
 // A browser may refuse storage, or run out of it. The model then works all the same, and is not kept.
 
+/** The browser's own copy of a file, if it has one with the right hash. */
 export async function readKept(file: ModelFile): Promise<ArrayBuffer | undefined> {
   try {
     const bytes = await (await (await caches.open(STORE)).match(storeKey(file)))?.arrayBuffer();
@@ -80,7 +81,7 @@ export async function download(
   return bytes;
 }
 
-/** Gives up, with nothing, as soon as more arrives than the file should hold. */
+/** Fetches a file's bytes. Returns nothing as soon as more arrives than the file should hold. */
 async function receive(file: ModelFile, signal: AbortSignal, onBytes: (received: number) => void) {
   const stalled = new AbortController();
   let timer = setTimeout(() => stalled.abort(), STALL_MS);

@@ -82,6 +82,7 @@ export class DocumentsPanel {
   }
 }
 
+/** A document's chunks, with the part that repeats the chunk before marked. */
 export function drawChunks({ count: total, pieces }: Chunks): HTMLElement[] {
   const chunks = pieces.map(([repeated, rest], index) =>
     h(

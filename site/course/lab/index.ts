@@ -9,7 +9,7 @@ const { Component, button, h, show, siteUrl } = Playground;
 
 class LabElement extends Component {
   protected mount(): void {
-    // Inside the element, because the theme clears what it does not know from the head when it navigates.
+    // The style goes inside the element: the theme clears what it does not know from the head when it navigates.
     const style = h("link", { rel: "stylesheet", href: siteUrl("assets/course/lab.css") });
     const script = h("script", { src: siteUrl("assets/course/lab.js") });
     const loads = [style, script].map(

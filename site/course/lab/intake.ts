@@ -29,6 +29,7 @@ function byName<Item extends { name: string }>(...lists: Item[][]): Item[] {
   return [...latest.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
+/** Reads incoming files as documents and a test set, and returns the change to make to the project. */
 export async function take(incoming: Incoming[], before: Project, context: Context): Promise<Taken> {
   const { python, signal } = context;
   const names = new Set(incoming.map(({ name }) => name));

@@ -74,7 +74,7 @@ export class Lab {
     else this.start();
   }
 
-  /** The handbook is not saved until it is changed, so a first visit writes nothing. */
+  /** Loads the handbook as the project. It is not saved until it is changed, so a first visit writes nothing. */
   private start(): void {
     const work = async (context: Context) => {
       const project = await handbook(context);
@@ -97,7 +97,7 @@ export class Lab {
     const options = { signal: this.life };
     const hasFiles = (event: DragEvent) => event.dataTransfer?.types.includes("Files");
     const highlight = (on: boolean) => this.root.classList.toggle("lab-dragging", on);
-    // On the whole page: a file dropped beside the Lab would otherwise open in its place.
+    // Listen on the whole page: a file dropped beside the Lab would otherwise open in its place.
     for (const type of ["dragover", "drop"] as const) {
       const listener = (event: DragEvent) => {
         if (!event.dataTransfer || !hasFiles(event)) return;
@@ -113,13 +113,13 @@ export class Lab {
   private add(files: Incoming[] | Promise<Incoming[]>): void {
     const earlier = this.adding;
     this.adding = this.task("Reading", async (context) => {
-      await earlier; // one at a time, so that each counts the other against the limits
+      await earlier; // imports take turns, so that each counts the one before against the limits
       const { apply, note } = await take(await files, this.project, context);
       this.change(apply(this.project), note);
     });
   }
 
-  /** With a note, the change is announced and can be undone. */
+  /** Changes the project, saves it and measures it again. With a note, the change is announced and can be undone. */
   private change(change: Partial<Project>, note = ""): void {
     const before = this.project;
     this.draw({ ...before, ...change });
@@ -185,7 +185,7 @@ export class Lab {
     });
   }
 
-  /** For work on the results on show, which a Python that has been replaced must first work out again. */
+  /** Runs work that needs the results on show. If Python has been replaced since, it first works them out again. */
   private withResults(label: string, work: (signal: AbortSignal) => Promise<void>): void {
     void this.task(label, async (context) => {
       const signal = AbortSignal.any([context.signal, this.measuring.signal]);

@@ -4,7 +4,7 @@ import { embedService } from "../embeddings/embed";
 import type { Document } from "./project";
 import type { Methods } from "./protocol";
 
-// A run starts again when it first needs the rest of the standard library. The first line has that happen at once.
+// Imports html.parser first, to load the rest of the standard library now: loading it later would restart the run.
 const CODE = "import html.parser\nfrom ragkit.lab.page import serve\nawait serve(host)";
 // Python notices a cancel when it next reports progress. If that takes longer than this, it is replaced.
 const GRACE_MS = 3000;
@@ -76,6 +76,7 @@ class Process {
   }
 }
 
+/** Calls the methods of Python's `Page`, one at a time. It starts an interpreter when there is none. */
 export class Python {
   private process: Process | undefined;
   private queue: Promise<unknown> = Promise.resolve();
@@ -87,11 +88,12 @@ export class Python {
     life.addEventListener("abort", () => this.process?.stop());
   }
 
+  /** Whether the running interpreter has been given these documents. */
   holds(documents: Document[]): boolean {
     return Boolean(this.process?.alive) && this.process?.documents === documents;
   }
 
-  /** Rejects as soon as the signal aborts, and otherwise with a message for the user. */
+  /** Calls a method, after loading `documents` if needed. Rejects when the signal aborts, or with a message. */
   call<Name extends keyof Methods>(
     method: Name,
     given: Parameters<Methods[Name]>[0],
@@ -113,6 +115,7 @@ export class Python {
   }
 }
 
+/** Settles as the promise does, or rejects as soon as the signal aborts. */
 export function unlessAborted<Value>(promise: Promise<Value>, signal: AbortSignal): Promise<Value> {
   return new Promise((resolve, reject) => {
     const abort = () => reject(signal.reason);

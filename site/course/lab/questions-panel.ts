@@ -99,7 +99,7 @@ export class QuestionsPanel {
       const source = h("input", { type: "text", value: item.source, list: "lab-names", "data-position": position });
       question.onchange = source.onchange = () => {
         question.value = question.value.trim() || (this.questions[position]?.question ?? "");
-        // Not drawn again, which would take the focus from the next field.
+        // Keep the edit without drawing the table again, which would take the focus from the next field.
         this.questions = this.questions.with(position, { question: question.value, source: source.value.trim() });
         this.list.keep(this.questions);
         this.actions.change({ questions: this.questions });

@@ -39,7 +39,7 @@ export class ResultsPanel {
     ];
   }
 
-  /** In place of results that no longer fit the project. */
+  /** Shows a message in place of results that no longer fit the project. */
   say(text: string, ...actions: HTMLElement[]): void {
     this.root.inert = false;
     show(this.root, h("div", { class: "lab-empty" }, h("p", {}, text), ...actions));

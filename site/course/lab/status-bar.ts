@@ -18,7 +18,7 @@ export class StatusBar {
     this.root = h("div", { class: "lab-status" }, this.area, this.working, message);
   }
 
-  /** Without a label, the work is over. */
+  /** Shows what is being done, with Cancel. Without a label, the work is over. */
   work(label?: string): void {
     this.working.hidden = !label;
     this.label.textContent = label ?? "";

@@ -3,10 +3,12 @@ const { button, h, setEnabled, show } = Playground;
 
 export const count = (n: number, noun: string): string => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 
+/** A titled region of the page. */
 export function card(title: string, ...children: Node[]): HTMLElement {
   return h("section", { class: "lab-card", "aria-label": title }, h("h2", {}, title), ...children);
 }
 
+/** A section that starts closed. */
 export function fold(title: string, ...children: Node[]): HTMLDetailsElement {
   return h("details", { class: "pg-fold" }, h("summary", {}, title), h("div", {}, ...children));
 }
@@ -19,6 +21,7 @@ export function table(label: string, head: (string | Node)[], rows: HTMLElement[
   return h("div", scroller, h("table", attributes, h("thead", {}, header), h("tbody", {}, ...rows)));
 }
 
+/** Gives the element its name for screen readers, and returns it. */
 export function labelled(element: HTMLElement, label: string): HTMLElement {
   element.setAttribute("aria-label", label);
   return element;
@@ -70,7 +73,7 @@ export class Pages<Item> {
     if (hadFocus) this.body.focus({ preventScroll: true });
   }
 
-  /** For a change that is on show already. */
+  /** Replaces the items without drawing them, for a change that is on show already. */
   keep(items: Item[]): void {
     this.items = items;
   }

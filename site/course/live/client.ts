@@ -34,6 +34,7 @@ interface Answer {
   body: unknown;
 }
 
+/** Sends one run's requests to the chosen model, with retries, a time-out and a cap on calls. */
 export class LiveClient {
   /** Requests made, retries included. */
   calls = 0;
@@ -43,7 +44,7 @@ export class LiveClient {
     private readonly notify: (message: string) => void,
   ) {}
 
-  /** Rejects with a message that gives the cause and the cure. */
+  /** Sends a request and returns the response's JSON. Rejects with a message that gives the cause and the cure. */
   async send(request: unknown, signal: AbortSignal): Promise<unknown> {
     const body = this.body(request);
     let answer = await this.post(body, signal);
@@ -99,7 +100,7 @@ export class LiveClient {
         throw new Error(
           `No reply from ${url.host} within ${timeout} s. Try again, or raise the time-out: a local model can be slow to load.`,
         );
-      // A browser does not tell a page which of the two it was.
+      // Name both causes: a browser reports a CORS refusal and a server that is down in the same way.
       throw new Error(
         `Could not reach ${url.host}: it is not running, or it does not accept requests from this page (CORS). ` +
           `Check the address, then allow the origin ${location.origin} on the server (for Ollama, in OLLAMA_ORIGINS) ` +
@@ -132,7 +133,7 @@ export class LiveClient {
 
 const mayPass = (status: number) => [408, 409, 429].includes(status) || status >= 500;
 
-/** Retry-After holds either a number of seconds or a date. */
+/** The seconds to wait. Retry-After holds either a number of seconds or a date. */
 function seconds(header: string | null): number | undefined {
   if (!header) return undefined;
   const wait = Number.isNaN(Number(header)) ? (Date.parse(header) - Date.now()) / 1000 : Number(header);
@@ -141,7 +142,7 @@ function seconds(header: string | null): number | undefined {
 
 function withoutKey(text: string, key: string): unknown {
   try {
-    // Written out afresh first, since JSON has many spellings of one string.
+    // Write the JSON out afresh before looking for the key, since escapes could spell it in many ways.
     const plain = JSON.stringify(JSON.parse(text));
     return JSON.parse(
       key.length < SHORTEST_SECRET ? plain : plain.replaceAll(JSON.stringify(key).slice(1, -1), "[key]"),

@@ -49,6 +49,7 @@ export class Fields {
     return Object.fromEntries(Object.entries(this.inputs).map(([name, { value }]) => [name, value.trim()])) as Typed;
   }
 
+  /** Marks a field as invalid, and moves the focus to it. */
   blame(name: keyof Typed): void {
     this.inputs[name].setAttribute("aria-invalid", "true");
     this.inputs[name].focus();
@@ -58,7 +59,7 @@ export class Fields {
     this.inputs.key.value = "";
   }
 
-  /** One provider's key must not go to the next. */
+  /** Resets the address, the model and the key, so that one provider's key never goes to another. */
   private startAfresh(): void {
     this.inputs.address.value = providerNamed(this.inputs.provider.value).address;
     this.inputs.model.value = "";

@@ -31,7 +31,7 @@ export class Results {
     const name = side === "live" ? `Live and unverified: ${model}` : "Fake model";
     const timeline = drawPictures([{ kind: "timeline", title: "The conversation", events }]);
     const sides = this.row(row, question);
-    // A run starts again if it turns out to need the whole standard library.
+    // Replace any earlier outcome: a run starts again if it turns out to need the whole standard library.
     sides.querySelector(`[data-side="${side}"]`)?.remove();
     sides[side === "fake" ? "prepend" : "append"](
       h(

@@ -63,6 +63,7 @@ export class SettingError extends Error {
 
 export const providerNamed = (name: string): Provider => PROVIDERS[name as keyof typeof PROVIDERS];
 
+/** The settings that the fields hold. Throws a SettingError that names the first wrong field. */
 export function checked(typed: Typed): Settings {
   const provider = providerNamed(typed.provider);
   const url = endpoint(typed.address, provider);

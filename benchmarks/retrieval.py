@@ -9,7 +9,7 @@ from statistics import fmean
 
 import bm25s
 import numpy
-import Stemmer
+import snowballstemmer
 from bm25s.stopwords import STOPWORDS_EN
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "examples"))
@@ -43,7 +43,7 @@ def ragkit_ndcg(data: Dataset, index: Index, mode: Mode = "bm25") -> float:
 
 def bm25_pair(data: Dataset, stemmed: bool) -> tuple[float, float]:
     """nDCG@10 of ragkit and of bm25s. Each splits words its own way; stop words, stemmer, k1 and b are the same."""
-    stemmer, stop_words = (Stemmer.Stemmer("english"), list(STOPWORDS_EN)) if stemmed else (None, [])
+    stemmer, stop_words = (snowballstemmer.stemmer("english"), list(STOPWORDS_EN)) if stemmed else (None, [])
     index = filled(Index(tokenizer=Tokenizer(stop_words, stemmer.stemWord if stemmer else None)), data)
 
     settings = {"stopwords": stop_words, "stemmer": stemmer, "show_progress": False}

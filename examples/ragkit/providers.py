@@ -1,14 +1,14 @@
 """Where a live model is and how to sign in to it, from the environment variables that the official SDKs read."""
 
+import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from .wire import ANTHROPIC, OPENAI, Wire
-
-ANTHROPIC_VERSION = "2026-10-21"
+from .wire import WIRES, Wire
 
 
 class Provider(NamedTuple):
@@ -22,19 +22,21 @@ class Provider(NamedTuple):
     headers: Mapping[str, str]
 
 
+# The page's live panel reads the same file. The address of a provider that is not hosted is only an example.
+# "compatible" has the older name of the token limit: it is the only one that Ollama documents.
+_TABLE = json.loads(Path(__file__).with_name("providers.json").read_text(encoding="utf-8"))
 PROVIDERS = {
-    "anthropic": Provider(
-        ANTHROPIC,
-        "ANTHROPIC",
-        "https://api.anthropic.com",
-        "/v1/messages",
-        "max_tokens",
-        {"anthropic-version": ANTHROPIC_VERSION},
-    ),
-    "openai": Provider(OPENAI, "OPENAI", "https://api.openai.com/v1", "/chat/completions", "max_completion_tokens", {}),
-    # Ollama documents only the older name of the limit, which OpenAI's reasoning models refuse.
-    "compatible": Provider(OPENAI, "OPENAI", "", "/chat/completions", "max_tokens", {}),
+    name: Provider(
+        WIRES[row["wire"]],
+        row["variables"],
+        row["address"] if row["hosted"] else "",
+        row["path"],
+        row["tokenLimit"],
+        row["headers"],
+    )
+    for name, row in _TABLE.items()
 }
+ANTHROPIC_VERSION = PROVIDERS["anthropic"].headers["anthropic-version"]
 
 
 class SettingError(ValueError):
@@ -53,7 +55,7 @@ class Endpoint:
     def __post_init__(self) -> None:
         prefix = self.provider.variables
         if not _is_plain_address(self.base_url):
-            example = self.provider.base_url or "http://localhost:11434/v1"
+            example = self.provider.base_url or _TABLE["compatible"]["address"]
             raise SettingError(f"Set {prefix}_BASE_URL to an address like {example}, with no password, ? or #.")
         if not self.model:
             raise SettingError(f"No model is named. Add --model NAME, or set {prefix}_MODEL.")

@@ -45,7 +45,7 @@ async def export_agent(bench: Bench, cases: Sequence[Case], config: Config) -> b
     records = ({"question": case.question, "source": "|".join(case.sources)} for case in renamed)
     files["questions.jsonl"] = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
     files |= {f"docs/{name}": text + "\n" for name, text in documents.items()}
-    for path in sorted(HERE.parent.rglob("*.py")):
+    for path in sorted([*HERE.parent.rglob("*.py"), *HERE.parent.glob("*.json")]):
         files[f"ragkit/{path.relative_to(HERE.parent).as_posix()}"] = path.read_text(encoding="utf-8")
 
     packed = io.BytesIO()

@@ -84,6 +84,7 @@ export class LiveClient {
         headers: {
           "content-type": "application/json",
           ...provider.headers,
+          ...provider.browserHeaders,
           ...(key && { authorization: `Bearer ${key}` }),
         },
         body,

@@ -1,41 +1,20 @@
 // What the learner chose, checked. examples/ragkit/providers.py is the terminal's side of this.
+import table from "../../../examples/ragkit/providers.json";
 
 export interface Provider {
   label: string;
-  wire: "anthropic" | "openai";
+  /** The name of its wire format in ragkit. */
+  wire: string;
   address: string;
   path: string;
   /** Its name for the limit on a reply's length. */
   tokenLimit: string;
   headers: Record<string, string>;
+  /** What it needs besides `headers` to answer a page. */
+  browserHeaders: Record<string, string>;
 }
 
-export const PROVIDERS = {
-  anthropic: {
-    label: "Anthropic",
-    wire: "anthropic",
-    address: "https://api.anthropic.com",
-    path: "/v1/messages",
-    tokenLimit: "max_tokens",
-    headers: { "anthropic-version": "2026-10-21", "anthropic-dangerous-direct-browser-access": "true" },
-  },
-  openai: {
-    label: "OpenAI",
-    wire: "openai",
-    address: "https://api.openai.com/v1",
-    path: "/chat/completions",
-    tokenLimit: "max_completion_tokens",
-    headers: {},
-  },
-  compatible: {
-    label: "OpenAI-compatible (Ollama, llama.cpp)",
-    wire: "openai",
-    address: "http://localhost:11434/v1",
-    path: "/chat/completions",
-    tokenLimit: "max_tokens",
-    headers: {},
-  },
-} satisfies Record<string, Provider>;
+export const PROVIDERS = table satisfies Record<string, Provider>;
 
 export const RANGES = { maxCalls: [1, 100], timeout: [1, 600] } as const;
 

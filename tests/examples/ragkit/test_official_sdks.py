@@ -1,6 +1,5 @@
 """The official packages, against the fake model on loopback. A release that changes a rule fails here."""
 
-import json
 import os
 import re
 import shutil
@@ -21,7 +20,7 @@ from pydantic import TypeAdapter, ValidationError
 from ragkit import as_claude_tool, as_claude_tool_suite, as_openai_tool
 from ragkit.live import LiveModel
 from ragkit.loop import converse, run
-from ragkit.providers import ANTHROPIC_VERSION, PROVIDERS, Endpoint
+from ragkit.providers import PROVIDERS, Endpoint
 from ragkit.wire import ANTHROPIC_STOPS, OPENAI_STOPS, WIRES
 from tests.model_server import KEY, model_server
 from tests.office import INDEX, TOOLBOX, TWO_ANSWERS, TWO_PARTS, opening_with
@@ -106,11 +105,6 @@ def test_our_client_sends_what_the_sdk_sends(name, server):
     assert (ours.path, ours.body) == (theirs.path, theirs.body)
     for header in ("authorization", "x-api-key", "anthropic-version", "content-type"):
         assert ours.headers.get(header) == theirs.headers.get(header)
-
-
-def test_the_page_sends_the_same_version():
-    settings = (ROOT / "site/course/live/settings.ts").read_text(encoding="utf-8")
-    assert f'"anthropic-version": {json.dumps(ANTHROPIC_VERSION)}' in settings
 
 
 def test_every_stop_reason_is_handled_and_taught():

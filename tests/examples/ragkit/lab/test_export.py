@@ -29,6 +29,7 @@ def test_the_exported_agent_runs_and_its_test_notices_a_worse_score(tmp_path):
 
     assert ask("When does the café open?") == "café.html.txt: The <b> café opens at nine.\n"
     assert ask("Any dogs?") == "not found\n"
+    assert command(folder, sys.executable, "-S", "-c", "import ragkit.providers").returncode == 0  # has its data file
     assert "2 passed" in command(folder, sys.executable, "-m", "pytest").stdout
     (folder / "docs/café.html.txt").write_text("Closed.")
     assert "2 failed" in command(folder, sys.executable, "-m", "pytest").stdout

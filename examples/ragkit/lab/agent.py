@@ -5,7 +5,7 @@ No model is called. In its place, the agent answers if a passage that it read is
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from ..documents import SearchResult
 from ..follow_up import follow_up_search
@@ -13,8 +13,8 @@ from ..index import Index, Mode, Where
 from ..text import keywords
 from ..vectors import cosine_similarity
 from .limits import Refused
+from .protocol import Search as Search
 
-Search = Literal["keyword", "bm25", "embedding", "hybrid"]
 # Simplest first: recommendations follow this order.
 MODES: dict[Search, Mode] = {"keyword": "keywords", "bm25": "bm25", "embedding": "vector", "hybrid": "hybrid"}
 DEPTH = 10  # how far down MRR and nDCG look, and the largest top_k

@@ -1,17 +1,17 @@
-"""Answers the Lab page, from a worker. site/course/lab/protocol.ts is the other side."""
+"""Answers the Lab page, from a worker. protocol.py has the types of what they send each other."""
 
 import binascii
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Unpack
 
 from ..chunking import chunk_spans
 from ..embeddings import EmbeddingError
 from ..index import Index
 from . import documents as reader
-from . import limits, pictures, report
+from . import limits, pictures, protocol, report
 from .advice import FIXES, advise
-from .agent import Config, Search, read
+from .agent import Config, read
 from .bench import Bench, Trial
 from .export import export_agent
 from .sources import Case, match
@@ -35,6 +35,8 @@ async def serve(host: Any) -> None:
 
 
 class Page:
+    """Each public method is a request that the page may make. `call` is the page's `host.call`."""
+
     def __init__(self, call: Callable[[str, Any], Any]) -> None:
         self._call = call
         self._reported = 0.0
@@ -43,18 +45,18 @@ class Page:
         self._trials: list[Trial] = []
 
     async def _progress(self, label: str, done: int, total: int) -> None:
-        """The page cancels by failing this call."""
+        """Report progress now and then. The page cancels the work by failing this call."""
         if time.monotonic() - self._reported > PROGRESS_SECONDS:
             await self._call("progress", [label, done, total])
             self._reported = time.monotonic()
 
     # Reading files
 
-    async def plan(self, files: list[tuple[str, int, str]], held: int) -> dict[str, Any]:
-        """What to do with each file, given its name, its size, and how it came: see `Incoming`."""
-        kinds: list[str] = []
+    async def plan(self, files: list[tuple[str, int, protocol.Origin]], held: int) -> protocol.Plan:
+        """What to do with each file, given its name, its size, and its origin. `held` is the bytes of text kept."""
+        kinds: list[protocol.Kind] = []
         for name, size, origin in files:
-            # A folder's data files are rarely test sets.
+            # A data file inside a folder is not taken for a test set: it seldom is one.
             is_test_set = origin == "tests" or (origin == "loose" and name.lower().endswith(TEST_SET_SUFFIXES))
             if is_test_set:
                 limits.check_file(name, size)
@@ -65,9 +67,10 @@ class Page:
         reader.check_sizes(wanted, held)
         return {"kinds": kinds, "unknown": reader.UNKNOWN_KIND, "unpacked": limits.MAX_UNPACKED}
 
-    async def read_documents(self, files: list[dict[str, str]], held: int) -> dict[str, Any]:
-        """A file comes as `base64`, or as the `text` that the page extracted from it."""
-        documents, skipped = [], []
+    async def read_documents(self, files: list[protocol.Content], held: int) -> protocol.ReadDocuments:
+        """Read files as documents. Each comes as `base64`, or as the `text` that the page extracted from it."""
+        documents: list[protocol.Document] = []
+        skipped: list[protocol.Skipped] = []
         for file in files:
             try:
                 if "text" in file:
@@ -81,7 +84,7 @@ class Page:
         limits.check_text(held + sum(document["size"] for document in documents))
         return {"documents": documents, "skipped": skipped}
 
-    async def read_test_set(self, name: str, base64: str) -> dict[str, Any]:
+    async def read_test_set(self, name: str, base64: str) -> protocol.ReadTestSet:
         rows, documents = read_test_set(name, binascii.a2b_base64(base64))
         return {
             "questions": [{"question": row.question, "source": row.source} for row in rows],
@@ -90,26 +93,38 @@ class Page:
 
     # Measuring
 
-    async def load(self, documents: list[dict[str, Any]]) -> None:
+    async def load(self, documents: list[protocol.Document]) -> None:
+        """Make these the documents to measure."""
         self._bench.replace_documents({document["name"]: document["text"] for document in documents})
 
     async def compare(
-        self, questions: list[dict[str, str]], searches: list[Search], target: float, **settings: Any
-    ) -> dict[str, Any]:
+        self, questions: list[protocol.Question], **settings: Unpack[protocol.Settings]
+    ) -> protocol.Comparison:
+        """Run the test set on the loaded documents under each search, basic and with the loop."""
         limits.check_questions(len(questions))
-        config = Config(**settings)
-        matched = match((Row(**row) for row in questions), self._bench.documents)
+        config = Config(top_k=settings["top_k"], threshold=settings["threshold"], chunk_size=settings["chunk_size"])
+        matched = match((Row(row["question"], row["source"]) for row in questions), self._bench.documents)
         runnable = bool(matched.cases and self._bench.documents)
-        trials = await self._bench.compare(matched.cases, searches, config) if runnable else []
+        trials = await self._bench.compare(matched.cases, settings["searches"], config) if runnable else []
         chunks = len(await self._bench.index(config))
         self._cases, self._trials = matched.cases, trials
-        found = {"chunks": chunks, "unmatched": matched.unmatched, "problems": matched.problems}
-        return found | {"results": self._results(target) if trials else None}
+        return {
+            "chunks": chunks,
+            "unmatched": matched.unmatched,
+            "problems": matched.problems,
+            "results": self._results(settings["target"]) if trials else None,
+        }
 
-    def _results(self, target: float) -> dict[str, Any]:
+    def _results(self, target: float) -> protocol.Results:
         advice = advise(self._trials, target)
         return {
-            "advice": advice._asdict() | {"trial": self._trials.index(advice.trial)},
+            "advice": {
+                "trial": self._trials.index(advice.trial),
+                "meets": advice.meets,
+                "headline": advice.headline,
+                "detail": advice.detail,
+                "warnings": advice.warnings,
+            },
             "columns": report.columns(advice.trial.config.top_k),
             "fixes": FIXES,
             "questions": [case.question for case in self._cases],
@@ -125,16 +140,17 @@ class Page:
             ],
         }
 
-    async def trace(self, trial: int, question: int) -> list[dict[str, Any]]:
+    async def trace(self, trial: int, question: int) -> list[Any]:
+        """Pictures of one question in one trial, both given by their positions in the last results."""
         chosen = self._trials[trial]
         tried = chosen.attempts[question]
         reading = read(await self._bench.index(chosen.config), tried.case.question, chosen.config)
         return pictures.trace(reading, tried, chosen.causes[question], chosen.config)
 
-    async def chunks(self, text: str, chunk_size: int | None) -> dict[str, Any]:
+    async def chunks(self, text: str, chunk_size: int | None) -> protocol.Chunks:
+        """How a text would be cut."""
         spans = chunk_spans(text, chunk_size, Index(chunk_size).overlap)
         shown = spans[:CHUNKS_SHOWN]
-        # Each chunk as the part that repeats the one before, and the rest.
         splits = [max(start, before) for (start, _), (_, before) in zip(shown, [(0, 0), *shown], strict=False)]
         pieces = [(text[start:at], text[at:end]) for (start, end), at in zip(shown, splits, strict=True)]
         return {"count": len(spans), "pieces": pieces}
@@ -145,9 +161,10 @@ class Page:
         return report.as_csv(self._trials)
 
     async def export_agent(self, trial: int) -> str:
+        """The zip of a trial's agent, in base64."""
         packed = await export_agent(self._bench, self._cases, self._trials[trial].config)
         return binascii.b2a_base64(packed, newline=False).decode()
 
 
-def _document(name: str, text: str) -> dict[str, Any]:
+def _document(name: str, text: str) -> protocol.Document:
     return {"name": name, "text": text, "size": reader.text_size(text)}

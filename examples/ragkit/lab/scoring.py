@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from ..metrics import ndcg_at_k, recall_at_k, reciprocal_rank
 from .agent import DEPTH, Config, LoggedIndex, answers, read
+from .protocol import Cause as Cause
+from .protocol import Outcome as Outcome
 from .sources import Case
 
-Outcome = Literal["right", "wrong", "refused"]
-Cause = Literal["index", "loop", "frame"]
 CAUSES: tuple[Cause, ...] = ("index", "loop", "frame")
 THRESHOLDS = [step / 20 for step in range(21)]
 

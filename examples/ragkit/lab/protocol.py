@@ -1,0 +1,141 @@
+"""What the Lab page and `page.Page` send each other, as JSON. This imports only the standard library."""
+
+from typing import Any, Literal, NotRequired, TypedDict, final
+
+# How a file came: picked or dropped by itself, found in a folder, or picked as the test set.
+Origin = Literal["loose", "folder", "tests"]
+# What a file is taken for. It is empty if the Lab cannot read it.
+Kind = Literal["text", "html", "pdf", "docx", "tests", "hidden", ""]
+Search = Literal["keyword", "bm25", "embedding", "hybrid"]
+Outcome = Literal["right", "wrong", "refused"]
+Cause = Literal["index", "loop", "frame"]
+
+
+# The project
+
+
+class Document(TypedDict):
+    """A document's text, and its size in bytes of UTF-8. `sample` marks what came with the handbook."""
+
+    name: str
+    text: str
+    size: int
+    sample: NotRequired[bool]
+
+
+class Question(TypedDict):
+    """A row of the test set, as it was written."""
+
+    question: str
+    source: str
+    sample: NotRequired[bool]
+
+
+class Skipped(TypedDict):
+    """A file that was left out, and why."""
+
+    name: str
+    reason: str
+
+
+class Settings(TypedDict):
+    """What to compare. `target` is the share of questions that must be right."""
+
+    searches: list[Search]
+    chunk_size: int | None
+    top_k: int
+    threshold: float
+    target: float
+
+
+# Reading files
+
+
+class Plan(TypedDict):
+    """Each file's kind, the reason to give for one that has none, and the most bytes that a file may unpack to."""
+
+    kinds: list[Kind]
+    unknown: str
+    unpacked: int
+
+
+@final
+class SavedContent(TypedDict):
+    """A file's own bytes."""
+
+    name: str
+    base64: str
+
+
+@final
+class ExtractedContent(TypedDict):
+    """What the page got out of a file: text from a PDF, and HTML from a DOCX."""
+
+    name: str
+    text: str
+
+
+Content = SavedContent | ExtractedContent
+
+
+class ReadDocuments(TypedDict):
+    """The files that gave text, and those that did not."""
+
+    documents: list[Document]
+    skipped: list[Skipped]
+
+
+class ReadTestSet(TypedDict):
+    """A test set's questions, and the documents that it brings if it is a SQuAD file."""
+
+    questions: list[Question]
+    documents: list[Document]
+
+
+# Measuring
+
+
+class Trial(TypedDict):
+    """One configuration: its row of the table, each question's outcome and cause, and a picture of the threshold."""
+
+    name: str
+    cells: list[str]
+    outcomes: list[Outcome]
+    causes: list[Cause | None]
+    plot: Any
+
+
+class Advice(TypedDict):
+    """The recommendation. `trial` is a position in the list of trials."""
+
+    trial: int
+    meets: bool
+    headline: str
+    detail: str
+    warnings: list[str]
+
+
+class Results(TypedDict):
+    """Every trial, with the table's headings and the fix for each cause of failure."""
+
+    advice: Advice
+    columns: list[str]
+    fixes: dict[Cause, str]
+    questions: list[str]
+    trials: list[Trial]
+
+
+class Comparison(TypedDict):
+    """`unmatched` has the positions of questions that were left out. With nothing to measure, there are no results."""
+
+    chunks: int
+    unmatched: list[int]
+    problems: list[str]
+    results: Results | None
+
+
+class Chunks(TypedDict):
+    """How many chunks a text has, and the first of them: each as the part that repeats the one before, and the rest."""
+
+    count: int
+    pieces: list[tuple[str, str]]

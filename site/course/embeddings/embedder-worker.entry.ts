@@ -1,20 +1,20 @@
 // Runs all-MiniLM-L6-v2, off the main thread. examples/ragkit/minilm.py does the same in a terminal.
 import { Tokenizer } from "@huggingface/tokenizers";
+import { expose } from "comlink";
 import { env, InferenceSession, Tensor } from "onnxruntime-web/wasm";
 import { maxTokens } from "../../../examples/ragkit/minilm.json";
-import type { Parts, Reply, Request } from "./model";
+import type { ModelWorker, Parts } from "./model";
 
 let tokenizer: Tokenizer;
 let session: InferenceSession;
 
-async function load(parts: Parts): Promise<Float32Array> {
+async function load(parts: Parts): Promise<void> {
   // Given its bytes and one thread, the runtime fetches no .mjs file and needs no isolation headers.
   env.wasm.wasmBinary = parts.runtime;
   env.wasm.numThreads = 1;
   env.logLevel = "error";
   tokenizer = new Tokenizer(JSON.parse(new TextDecoder().decode(parts.tokenizer)), {});
   session = await InferenceSession.create(new Uint8Array(parts.weights));
-  return new Float32Array();
 }
 
 async function embed(text: string): Promise<Float32Array> {
@@ -40,15 +40,13 @@ function meanDirection(states: Float32Array, tokens: number): Float32Array {
   return sum.map((value) => value / length);
 }
 
-async function answer(request: Request): Promise<Reply> {
-  try {
-    return { vector: await (typeof request === "string" ? embed(request) : load(request)) };
-  } catch (error) {
-    return { error: error instanceof Error ? error.message : String(error) };
-  }
+// Texts take turns, since a session cannot start a run while another is under way.
+let queue: Promise<unknown> = Promise.resolve();
+
+function embedInTurn(text: string): Promise<Float32Array> {
+  const vector = queue.then(() => embed(text));
+  queue = vector;
+  return vector;
 }
 
-let queue = Promise.resolve();
-self.onmessage = ({ data }: MessageEvent<Request>) => {
-  queue = queue.then(async () => postMessage(await answer(data)));
-};
+expose({ load, embed: embedInTurn } satisfies ModelWorker);

@@ -1,4 +1,6 @@
 // The page's side of the worker that runs the model.
+import { transfer, wrap } from "comlink";
+import { unlessAborted } from "../abort";
 
 export interface Parts {
   tokenizer: ArrayBuffer;
@@ -6,58 +8,58 @@ export interface Parts {
   runtime: ArrayBuffer;
 }
 
-/** The worker answers every request, in order: the parts with no vector, and a text with its own. */
-export type Request = Parts | string;
-export type Reply = { vector: Float32Array } | { error: string };
+/** What embedder-worker.entry.ts offers. */
+export interface ModelWorker {
+  load(parts: Parts): Promise<void>;
+  embed(text: string): Promise<Float32Array>;
+}
 
+/** A running model. Any failure stops it for good, and rejects every call that is waiting. */
 export class Model {
   private readonly worker = new Worker(Playground.siteUrl("assets/course/embedder-worker.js"));
-  private readonly waiting: PromiseSettlers[] = [];
-  private failure: unknown;
+  private readonly remote = wrap<ModelWorker>(this.worker);
+  private readonly life = new AbortController();
 
   static async start(parts: Parts, signal: AbortSignal): Promise<Model> {
     signal.throwIfAborted();
     const model = new Model();
     const abort = () => model.stop(signal.reason);
     signal.addEventListener("abort", abort);
-    await model.send(parts, Object.values(parts)).finally(() => signal.removeEventListener("abort", abort));
+    const loading = model.remote.load(transfer(parts, Object.values(parts)));
+    await model.whileAlive(loading).finally(() => signal.removeEventListener("abort", abort));
     return model;
   }
 
   private constructor() {
-    const fail = (cause: string) => this.stop(new Error(`The model could not run: ${cause}. Try again.`));
-    this.worker.onmessage = ({ data }: MessageEvent<Reply>) =>
-      "error" in data ? fail(data.error) : this.waiting.shift()?.resolve(data.vector);
     this.worker.onerror = (event) => {
       event.preventDefault();
-      fail(event.message || "embedder-worker.js did not load");
+      this.fail(event.message || "embedder-worker.js did not load");
     };
   }
 
   get alive(): boolean {
-    return this.failure === undefined;
+    return !this.life.signal.aborted;
   }
 
   embed(text: string): Promise<Float32Array> {
-    return this.send(text);
+    return this.whileAlive(this.remote.embed(text));
   }
 
   stop(reason: unknown = new Error("The model was stopped.")): void {
-    this.failure = reason;
+    this.life.abort(reason);
     this.worker.terminate();
-    for (const { reject } of this.waiting.splice(0)) reject(reason);
   }
 
-  private send(request: Request, transfer: Transferable[] = []): Promise<Float32Array> {
-    return new Promise((resolve, reject) => {
-      if (!this.alive) return reject(this.failure);
-      this.waiting.push({ resolve, reject });
-      this.worker.postMessage(request, transfer);
-    });
+  private fail(cause: string): void {
+    this.stop(new Error(`The model could not run: ${cause}. Try again.`));
   }
-}
 
-interface PromiseSettlers {
-  resolve(vector: Float32Array): void;
-  reject(reason: unknown): void;
+  private async whileAlive<Value>(call: Promise<Value>): Promise<Value> {
+    try {
+      return await unlessAborted(call, this.life.signal);
+    } catch (error) {
+      if (this.alive) this.fail(error instanceof Error ? error.message : String(error));
+      throw this.life.signal.reason;
+    }
+  }
 }

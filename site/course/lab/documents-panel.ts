@@ -1,7 +1,8 @@
+import { count } from "../plural";
 import { type Incoming, picked } from "./files";
 import type { Document, Project, Skipped } from "./project";
 import type { Chunks } from "./protocol";
-import { card, count, fold, labelled, Pages, picker, table } from "./widgets";
+import { card, fold, labelled, Pages, picker, table } from "./widgets";
 
 const { button, h } = Playground;
 const SHOWN = 20_000; // characters of a chunk

@@ -1,12 +1,8 @@
 // What the PDF and DOCX workers share.
+import { expose } from "comlink";
 
-export interface Request {
-  bytes: ArrayBuffer;
-  /** The most bytes that the file may unpack to. */
-  unpacked: number;
-}
-
-export type Reply = { text: string } | { error: string };
+/** Gets the text out of a file that may unpack to `unpacked` bytes. It rejects with a message for the user. */
+export type Extract = (bytes: ArrayBuffer, unpacked: number) => Promise<string>;
 
 /** Its message is for the user. Any other error means that the file is damaged. */
 export class Unreadable extends Error {}
@@ -20,12 +16,11 @@ export function budget(limit: number): (size: number) => void {
   };
 }
 
-export function serve(kind: string, extract: (bytes: Uint8Array, unpacked: number) => Promise<string>): void {
-  addEventListener("message", async ({ data, ports }: MessageEvent<Request>) => {
-    const reply: Reply = await extract(new Uint8Array(data.bytes), data.unpacked).then(
-      (text) => ({ text }),
-      (error) => ({ error: error instanceof Unreadable ? error.message : `damaged, or not a ${kind}: save it again` }),
-    );
-    ports[0]?.postMessage(reply);
-  });
+/** Offers `read` to the page as this worker's `Extract`. `kind` names the sort of file in messages. */
+export function serve(kind: string, read: (bytes: Uint8Array, unpacked: number) => Promise<string>): void {
+  const extract: Extract = (bytes, unpacked) =>
+    read(new Uint8Array(bytes), unpacked).catch((error) => {
+      throw error instanceof Unreadable ? error : new Error(`damaged, or not a ${kind}: save it again`);
+    });
+  expose(extract);
 }

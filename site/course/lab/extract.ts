@@ -1,35 +1,44 @@
 // The text of a PDF or DOCX file. Each kind has a worker of its own, so the page stays live and Cancel is immediate.
-import type { Reply, Request } from "./extract-worker";
-import { unlessAborted } from "./python";
+import { type Remote, transfer, wrap } from "comlink";
+import { unlessAborted } from "../abort";
+import type { Extract } from "./extract-worker";
+
+type Kind = "pdf" | "docx";
+
+interface Reader {
+  worker: Worker;
+  extract: Remote<Extract>;
+  /** Aborts if the worker fails, as its calls then never settle. */
+  failed: AbortSignal;
+}
 
 export class Extractor {
-  private readonly workers = new Map<string, Worker>();
+  private readonly readers = new Map<Kind, Reader>();
 
+  /** `unpacked` is the most bytes that one file may unpack to. */
   constructor(private readonly unpacked: number) {}
 
-  async text(kind: "pdf" | "docx", file: Blob, signal: AbortSignal): Promise<string> {
+  async text(kind: Kind, file: Blob, signal: AbortSignal): Promise<string> {
     const bytes = await file.arrayBuffer();
-    const worker = this.workers.get(kind) ?? new Worker(Playground.siteUrl(`assets/course/lab-${kind}.js`));
-    this.workers.set(kind, worker);
-    const { port1, port2 } = new MessageChannel();
-    const answer = new Promise<Reply>((resolve) => {
-      port1.onmessage = ({ data }) => resolve(data);
-      worker.onerror = (event) => {
-        event.preventDefault();
-        this.close();
-        resolve({ error: `the ${kind.toUpperCase()} reader did not load, or stopped: add the file again` });
-      };
-    });
-    const request: Request = { bytes, unpacked: this.unpacked };
-    worker.postMessage(request, [bytes, port2]);
-    const reply = await unlessAborted(answer, signal);
-    port1.close();
-    if ("error" in reply) throw new Error(reply.error);
-    return reply.text;
+    const { extract, failed } = this.readers.get(kind) ?? this.start(kind);
+    return unlessAborted(extract(transfer(bytes, [bytes]), this.unpacked), AbortSignal.any([signal, failed]));
   }
 
   close(): void {
-    for (const worker of this.workers.values()) worker.terminate();
-    this.workers.clear();
+    for (const { worker } of this.readers.values()) worker.terminate();
+    this.readers.clear();
+  }
+
+  private start(kind: Kind): Reader {
+    const worker = new Worker(Playground.siteUrl(`assets/course/lab-${kind}.js`));
+    const failure = new AbortController();
+    worker.onerror = (event) => {
+      event.preventDefault();
+      this.close();
+      failure.abort(new Error(`the ${kind.toUpperCase()} reader did not load, or stopped: add the file again`));
+    };
+    const reader = { worker, extract: wrap<Extract>(worker), failed: failure.signal };
+    this.readers.set(kind, reader);
+    return reader;
   }
 }

@@ -1,14 +1,14 @@
 // From a drop or a file picker to named files.
+import { type FileWithPath, fromEvent } from "file-selector";
 import type { Origin } from "./protocol";
 
 export interface Incoming {
   name: string;
-  /** Missing if the browser could not open it. */
-  file: Blob | undefined;
+  file: Blob;
   origin: Origin;
 }
 
-/** A folder's files are named from inside it, as the terminal command names them. */
+/** The files of a picker. A folder's are named from inside it, as the terminal command names them. */
 export function picked(files: Iterable<File>, origin: Origin): Incoming[] {
   return [...files].map((file) => ({
     name: file.webkitRelativePath.replace(/^[^/]*\//, "") || file.name,
@@ -17,37 +17,22 @@ export function picked(files: Iterable<File>, origin: Origin): Incoming[] {
   }));
 }
 
-/** Call this during the drop event: the browser takes the items back afterwards. */
-export async function dropped(transfer: DataTransfer): Promise<Incoming[]> {
-  const entries = [...transfer.items].filter((item) => item.kind === "file").map((item) => item.webkitGetAsEntry());
-  if (!entries.some((entry) => entry?.isDirectory)) return picked(transfer.files, "loose");
-  const several = entries.filter((entry) => entry?.isDirectory).length > 1;
-  const found: Incoming[] = [];
-  for (const entry of entries) {
-    if (entry) await walk(entry, entry.isDirectory && !several ? "" : entry.name, "loose", found);
-  }
-  return found;
-}
-
-async function walk(entry: FileSystemEntry, name: string, origin: Origin, found: Incoming[]): Promise<void> {
-  try {
-    if (entry.isFile) {
-      const file = await new Promise<File>((...settle) => (entry as FileSystemFileEntry).file(...settle));
-      found.push({ name, file, origin });
-      return;
-    }
-    const reader = (entry as FileSystemDirectoryEntry).createReader();
-    // A reader gives a hundred entries at a time, and then none.
-    const next = () => new Promise<FileSystemEntry[]>((...settle) => reader.readEntries(...settle));
-    for (let batch = await next(); batch.length; batch = await next()) {
-      const shown = batch.filter((child) => !child.name.startsWith("."));
-      await Promise.all(
-        shown.map((child) => walk(child, name ? `${name}/${child.name}` : child.name, "folder", found)),
-      );
-    }
-  } catch {
-    found.push({ name: name || entry.name, file: undefined, origin });
-  }
+/**
+ * The files of a drop. One folder's files are named from inside it; with several, names begin with the folder's.
+ * Call this during the event: the browser takes the items back afterwards.
+ */
+export async function dropped(event: DragEvent): Promise<Incoming[]> {
+  const files = (await fromEvent(event).catch(() => {
+    throw new Error("Something that was dropped cannot be read. It may have been moved, or be locked.");
+  })) as FileWithPath[];
+  // A path is "./name" or "/name" for a file by itself, and "/folder/name" for one in a folder.
+  const found = files.map((file) => ({ file, path: (file.relativePath ?? `/${file.name}`).split("/").slice(1) }));
+  const folders = new Set(found.filter(({ path }) => path.length > 1).map(({ path }) => path[0]));
+  return found.map(({ file, path }) =>
+    path.length > 1
+      ? { name: path.slice(folders.size > 1 ? 0 : 1).join("/"), file, origin: "folder" }
+      : { name: file.name, file, origin: "loose" },
+  );
 }
 
 export function toBase64(file: Blob): Promise<string> {

@@ -1,10 +1,11 @@
 // Turns files into a new project. It changes nothing itself, so a refusal or a cancel loses nothing.
+
+import { count } from "../plural";
 import { Extractor } from "./extract";
 import { fromBase64, type Incoming, toBase64 } from "./files";
 import { type Document, EMPTY, type Project, type Skipped } from "./project";
 import type { Content, Kind } from "./protocol";
 import type { Python } from "./python";
-import { count } from "./widgets";
 
 const BATCH_FILES = 200;
 const BATCH_BYTES = 2_000_000;
@@ -34,18 +35,14 @@ export async function take(incoming: Incoming[], before: Project, context: Conte
   const { python, signal } = context;
   const names = new Set(incoming.map(({ name }) => name));
   const kept = own(before.documents).filter(({ name }) => !names.has(name));
-  const files = incoming.map(({ name, file, origin }): [string, number, typeof origin] => [
-    name,
-    file?.size ?? 0,
-    origin,
-  ]);
+  const files = incoming.map(({ name, file, origin }): [string, number, typeof origin] => [name, file.size, origin]);
   const plan = await python.call("plan", { files, held: sizeOf(kept) }, signal);
   const planned = incoming.map((item, index) => ({ ...item, kind: plan.kinds[index] ?? "" }));
 
   const [testSet, another] = planned.filter(({ kind }) => kind === "tests");
   if (another) throw new Error(`${testSet?.name} and ${another.name} both look like test sets. Add one of them.`);
   const tests =
-    testSet?.file &&
+    testSet &&
     (await python.call("read_test_set", { name: testSet.name, base64: await toBase64(testSet.file) }, signal));
   const brought = tests?.documents ?? [];
   const others = planned.filter(({ kind }) => kind !== "tests" && kind !== "hidden");
@@ -88,7 +85,6 @@ async function read(
 
   async function content({ name, file, kind }: (typeof files)[number]): Promise<Content[]> {
     try {
-      if (!file) throw new Error("cannot be read");
       if (!kind) throw new Error(plan.unknown);
       if (seen.has(name)) throw new Error("another file has the same name: rename one");
       seen.add(name);
@@ -123,7 +119,7 @@ function* batches<Item extends Incoming & { kind: Kind }>(files: Item[]): Genera
   let bytes = 0;
   for (const item of files) {
     batch.push(item);
-    bytes += item.kind === "pdf" || item.kind === "docx" ? BATCH_BYTES : (item.file?.size ?? 0);
+    bytes += item.kind === "pdf" || item.kind === "docx" ? BATCH_BYTES : item.file.size;
     if (batch.length < BATCH_FILES && bytes < BATCH_BYTES) continue;
     yield batch;
     [batch, bytes] = [[], 0];

@@ -1,4 +1,6 @@
 // Holds the project, and has Python measure it again after every change. The panels only draw.
+
+import { count } from "../plural";
 import { DocumentsPanel, drawChunks } from "./documents-panel";
 import { dropped, fromBase64, type Incoming } from "./files";
 import { type Context, handbook, take } from "./intake";
@@ -10,7 +12,7 @@ import { ResultsPanel } from "./results-panel";
 import { Saving } from "./saving";
 import { SettingsPanel } from "./settings-panel";
 import { StatusBar } from "./status-bar";
-import { count, openDialog } from "./widgets";
+import { openDialog } from "./widgets";
 
 const { announce, button, drawPictures, h, saveFile, show } = Playground;
 
@@ -100,10 +102,10 @@ export class Lab {
     // Listen on the whole page: a file dropped beside the Lab would otherwise open in its place.
     for (const type of ["dragover", "drop"] as const) {
       const listener = (event: DragEvent) => {
-        if (!event.dataTransfer || !hasFiles(event)) return;
+        if (!hasFiles(event)) return;
         event.preventDefault();
         highlight(type === "dragover");
-        if (type === "drop") this.add(dropped(event.dataTransfer));
+        if (type === "drop") this.add(dropped(event));
       };
       document.addEventListener(type, listener, options);
     }

@@ -1,5 +1,6 @@
 // The Lab's own Python: one long run that takes requests in turn, and so keeps its index between them.
 import type { Outcome } from "../../engine/api";
+import { unlessAborted } from "../abort";
 import { embedService } from "../embeddings/embed";
 import type { Document } from "./project";
 import type { Methods } from "./protocol";
@@ -39,7 +40,8 @@ class Process {
       },
       embed: (payload: unknown) => embedService(payload, { area: watcher.area, signal: this.signal }),
     };
-    void this.runtime.run({ request, services, signal: this.life.signal }).then((outcome) => {
+    const packages = Playground.pagePackages("lab");
+    void this.runtime.run({ request, packages, services, signal: this.life.signal }).then((outcome) => {
       this.stop();
       this.reply.reject(new Error(describe(outcome)));
     });
@@ -113,16 +115,6 @@ export class Python {
     this.queue = answer.catch(() => {});
     return unlessAborted(answer, signal);
   }
-}
-
-/** Settles as the promise does, or rejects as soon as the signal aborts. */
-export function unlessAborted<Value>(promise: Promise<Value>, signal: AbortSignal): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener("abort", abort);
-    void promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
 }
 
 function describe(outcome: Outcome): string {

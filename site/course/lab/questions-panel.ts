@@ -1,7 +1,8 @@
+import { count } from "../plural";
 import { type Incoming, picked } from "./files";
 import type { Document, Project, Question } from "./project";
 import type { Comparison } from "./protocol";
-import { card, count, fold, labelled, Pages, picker, table } from "./widgets";
+import { card, fold, labelled, Pages, picker, table } from "./widgets";
 
 const { button, h, show } = Playground;
 const MAX_SUGGESTIONS = 300;

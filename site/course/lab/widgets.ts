@@ -1,8 +1,6 @@
 // Small parts that the Lab's panels share.
 const { button, h, setEnabled, show } = Playground;
 
-export const count = (n: number, noun: string): string => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
-
 /** A titled region of the page. */
 export function card(title: string, ...children: Node[]): HTMLElement {
   return h("section", { class: "lab-card", "aria-label": title }, h("h2", {}, title), ...children);

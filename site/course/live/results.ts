@@ -1,5 +1,6 @@
 // Each question, with the fake model's outcome beside the live one's.
 import * as v from "valibot";
+import { count } from "../plural";
 
 const { h, drawPictures } = Playground;
 
@@ -14,8 +15,6 @@ const Shown = v.object({
   toolCalls: v.number(),
   events: v.array(v.unknown()),
 });
-
-const count = (n: number, noun: string) => `${n} ${noun}${n === 1 ? "" : "s"}`;
 
 export class Results {
   readonly element = h("div");

@@ -48,6 +48,7 @@ def docx(*lines, padding=0):
     return packed.getvalue()
 
 
-def evaluate(*arguments, **options):
-    command = [sys.executable, "-S", "-m", "ragkit", "eval", *map(str, arguments)]  # -S: nothing installed
+def evaluate(*arguments, bare=False, **options):
+    flags = ["-S"] if bare else []  # -S: nothing installed
+    command = [sys.executable, *flags, "-m", "ragkit", "eval", *map(str, arguments)]
     return subprocess.run(command, cwd=ROOT / "examples", capture_output=True, encoding="utf-8", **options)

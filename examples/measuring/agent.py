@@ -24,12 +24,12 @@ HERE = Path(__file__).parent
 BASIC = Config(search="bm25", top_k=2, threshold=0.5, chunk_size=None)
 LOOP = replace(BASIC, loop=True)
 
-DOCUMENTS, _ = read_documents(HERE / "docs")
+DOCUMENTS, _ = read_documents(HERE / "docs", encoding="utf-8")
 INDEX = build_index(DOCUMENTS, BASIC)
 
 
 def load(name: str) -> list[Case]:
-    matched = match(read_test_set(name, (HERE / name).read_bytes()).rows, DOCUMENTS)
+    matched = match(read_test_set(name, (HERE / name).read_bytes(), encoding="utf-8").rows, DOCUMENTS)
     if matched.problems:
         raise ValueError("\n".join(matched.problems))
     return matched.cases

@@ -21,7 +21,7 @@ from ragkit.transcript import report
 from ragkit.wire import ANTHROPIC, OPENAI, Wire
 
 INDEX = Index()
-INDEX.ingest(Path(__file__).parent / "docs")
+INDEX.ingest(Path(__file__).parent / "docs", encoding="utf-8")
 SEARCH = search_tool(INDEX)
 TOOLBOX = Registry([SEARCH])
 

@@ -1,4 +1,4 @@
-"""Retrieval for agents, in the standard library alone, written to be read. Start with index.py."""
+"""Retrieval for agents, written to be read. Searching needs only the standard library. Start with index.py."""
 
 from .documents import Chunk, Document, SearchResult
 from .files import IngestReport, UnreadableText, decode_text

@@ -1,4 +1,4 @@
-"""python3 -m ragkit eval DOCS TESTS: the Lab's comparison, from a terminal."""
+"""`ragkit eval DOCS TESTS`, or `python3 -m ragkit eval DOCS TESTS`: the Lab's comparison, from a terminal."""
 
 import argparse
 import asyncio
@@ -9,6 +9,7 @@ import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NoReturn
 
 from .embeddings import EmbeddingError
 from .lab import report
@@ -21,9 +22,11 @@ from .lab.sources import match
 from .lab.testset import read_test_set
 
 JSON_VERSION = 1
+AS_MODULE = "python3 -m ragkit"
 
 
 def share(text: str) -> float:
+    """An option's value as a number from 0 to 1."""
     try:
         value = float(text.replace(",", "."))
     except ValueError:
@@ -33,8 +36,17 @@ def share(text: str) -> float:
     return value
 
 
-def parse(arguments: Sequence[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="python3 -m ragkit", description="Measure retrieval on your own documents.")
+def text_encoding(name: str) -> str:
+    """An option's value, if Python knows a text encoding by that name."""
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise argparse.ArgumentTypeError(f"{name!r} is not an encoding, such as utf-8 or cp1252") from None
+    return name
+
+
+def parse(arguments: Sequence[str], program: str = AS_MODULE) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog=program, description="Measure retrieval on your own documents.")
     command = parser.add_subparsers(required=True, dest="command").add_parser(
         "eval",
         help="compare searches, with and without the loop, on a test set",
@@ -51,15 +63,18 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     option("--chunk-size", metavar="WORDS", type=int, help=f"0 keeps documents whole ({Config.chunk_size}; SQuAD: 0)")
     option("--threshold", type=share, default=Config.threshold, help="the closeness needed to answer (%(default)s)")
     option("--target", type=share, default=TARGET, help="the share right that meets the test set (%(default)s)")
+    option("--encoding", metavar="NAME", type=text_encoding, help="that of every file (detected for each)")
     return parser.parse_args(arguments)
 
 
 def evaluate(options: argparse.Namespace) -> int:
+    """Compare the configurations and print the result. Returns the exit status, or raises Refused."""
     if options.tests.is_dir():
         raise Refused(f"{options.tests} is a folder. Name the documents first, and then the test set's file.")
     check_file(options.tests.name, options.tests.stat().st_size)
-    rows, brought = read_test_set(options.tests.name, options.tests.read_bytes())
-    documents, skipped = ({}, {}) if options.docs in (None, options.tests) else read_documents(options.docs)
+    rows, brought = read_test_set(options.tests.name, options.tests.read_bytes(), encoding=options.encoding)
+    has_folder = options.docs not in (None, options.tests)
+    documents, skipped = read_documents(options.docs, encoding=options.encoding) if has_folder else ({}, {})
     for name, reason in skipped.items():
         complain(f"Left out {name}: {reason}")
     documents |= brought
@@ -96,22 +111,29 @@ def evaluate(options: argparse.Namespace) -> int:
 
 
 def complain(message: str) -> None:
-    # A name from a file must not be able to send commands to the terminal.
+    """Print to standard error without control characters, so that a file's name cannot command the terminal."""
     print(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "?", message), file=sys.stderr)
 
 
-def main(arguments: Sequence[str]) -> int:
-    options = parse(arguments)
+def main(arguments: Sequence[str], program: str = AS_MODULE) -> int:
+    """Run the command, and return its exit status. `program` is its name in the usage text."""
+    options = parse(arguments, program)
     try:
         return evaluate(options)
-    except (Refused, EmbeddingError) as error:
+    except (Refused, EmbeddingError, ModuleNotFoundError) as error:
         complain(str(error))
     except OSError as error:
         complain(f"Cannot read {error.filename}: {error.strerror}. Check the path.")
     return 2
 
 
-if __name__ == "__main__":
+def run() -> NoReturn:
+    """The `ragkit` command: run this process's command line, and exit."""
     if isinstance(sys.stderr, io.TextIOWrapper):
         sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
-    sys.exit(main(sys.argv[1:]))
+    called = Path(sys.argv[0]).stem
+    sys.exit(main(sys.argv[1:], AS_MODULE if called == "__main__" else called))
+
+
+if __name__ == "__main__":
+    run()

@@ -1,6 +1,5 @@
 """Read text files as people save them."""
 
-import codecs
 import os
 import re
 from dataclasses import dataclass, field
@@ -8,13 +7,14 @@ from pathlib import Path
 
 SUFFIXES = (".txt", ".md", ".markdown", ".rst")
 
-# UTF-32 comes first because its little-endian mark begins with UTF-16's.
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+NEEDS_CHARDET = (
+    'Detecting a file\'s encoding needs chardet 7: pip install "chardet>=7.7,<8". Or name the encoding, with '
+    'encoding="utf-8" in Python or --encoding utf-8 on the command line.'
+)
+# These are rare, and a short Western European text can pass for one of them.
+_NEVER_DETECTED = ("mac-greek", "mac-iceland", "mac-latin2", "mac-turkish")
+# Browsers read these as their Windows supersets. chardet's `prefer_superset` would also garble ISO-8859-2 and -5.
+_AS_BROWSERS_READ = {"ISO-8859-1": "cp1252", "ISO-8859-9": "cp1254"}
 
 
 class UnreadableText(ValueError):
@@ -23,82 +23,94 @@ class UnreadableText(ValueError):
 
 @dataclass
 class IngestReport:
+    """What `Index.ingest` did with each file."""
+
     added: list[str] = field(default_factory=list)  # sources
     skipped: dict[str, str] = field(default_factory=dict)  # source -> why
 
 
-def decode_text(data: bytes, code_page: str = "cp1252") -> str:
-    """Decode UTF-8, UTF-16 or UTF-32, or else a Windows code page. Lines end in "\\n", and no byte order mark is left.
+def decode_text(data: bytes, code_page: str | None = None, *, encoding: str | None = None) -> str:
+    """A file's bytes as text. Lines end in "\\n", and no byte order mark is left.
 
-    Nothing in a file says which code page it is in, so name it if it is not the Western European one.
+    chardet detects the encoding, unless `encoding` names it. `code_page` names it only for a file that is not Unicode.
     """
+    encoding = encoding or _detect_encoding(data, code_page)
     try:
-        wide = _wide_encoding(data)
-        text = data.decode(wide) if wide else _decode_narrow(data.removeprefix(codecs.BOM_UTF8), code_page)
-    except UnicodeDecodeError as error:
-        raise UnreadableText("damaged, or in an unknown encoding: save it as UTF-8 text") from error
+        text = data.decode(encoding)
+    except UnicodeError as error:
+        raise UnreadableText(f"damaged, or not {encoding} text: save it as UTF-8 text") from error
     if "\0" in text or text.startswith("%PDF-"):
         raise UnreadableText("not plain text: export it as a UTF-8 text file")
     text = re.sub(r"\x1b\[[0-9;]*m", "", text)  # a saved terminal log's colours, which would stick to the next word
     return re.sub(r"\r+\n|\r", "\n", text).replace("\ufeff", "")
 
 
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    # UTF-16 without a mark: spaces, digits and Latin letters leave a zero byte, always on the same side.
-    even, odd = data[0::2].count(0), data[1::2].count(0)
-    if len(data) % 2 == 0 and max(even, odd) > max(4 * min(even, odd), len(data) // 40, 1):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
-
-
-def _decode_narrow(data: bytes, code_page: str) -> str:
+def _detect_encoding(data: bytes, code_page: str | None) -> str:
     try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        pass
-    # A code page is seldom valid UTF-8 by chance. If much of it is, someone pasted the one into the other.
-    text = data.decode("utf-8", "surrogateescape")  # keeps each invalid byte, as a character in the range below
-    stray = "[\udc80-\udcff]"
-    if len(re.findall(stray, text)) * 2 > len(re.findall("[^\0-\x7f]", text)):
-        return data.decode(code_page)
-    return re.sub(stray + "+", lambda run: run[0].encode("utf-8", "surrogateescape").decode(code_page, "replace"), text)
+        from chardet import EncodingEra, detect
+    except ImportError:
+        raise ModuleNotFoundError(NEEDS_CHARDET, name="chardet") from None
+
+    found = detect(
+        data,
+        encoding_era=EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO | EncodingEra.LEGACY_MAC,
+        exclude_encodings=_NEVER_DETECTED,
+        max_bytes=len(data) or 1,  # the whole file: its only accent may be on the last line
+    )
+    # chardet names no encoding for what it takes to be binary, and it takes a text that starts "BM25" for a bitmap.
+    name = found["encoding"] or "utf-8"
+    return code_page if code_page and not name.lower().startswith("utf") else _AS_BROWSERS_READ.get(name, name)
 
 
-def read_folder(folder: str | os.PathLike[str], code_page: str = "cp1252") -> tuple[dict[str, str], dict[str, str]]:
+def is_hidden(name: str) -> bool:
+    """Whether a path is, or is inside, something that the system or Word leaves behind."""
+    return any(part.startswith((".", "~$")) or part == "__MACOSX" for part in name.split("/"))
+
+
+def list_files(root: Path) -> tuple[dict[str, Path], dict[str, str]]:
+    """Each visible file under a folder, by relative path and in that order; and why anything else was left out."""
+    files, skipped = {}, {}
+
+    def name_of(path: str | Path) -> str:
+        return Path(path).relative_to(root).as_posix()
+
+    def note(error: OSError) -> None:
+        skipped[name_of(error.filename)] = f"cannot be read: {error.strerror}"
+
+    for parent, folders, names in os.walk(root, onerror=note):
+        folders[:] = [name for name in folders if not is_hidden(name)]
+        links = [name for name in folders if os.path.islink(Path(parent, name))]  # os.walk passes over these
+        for path in (Path(parent, name) for name in names + links if not is_hidden(name)):
+            if os.path.isfile(path):
+                files[name_of(path)] = path
+            else:
+                skipped[name_of(path)] = "a link to a folder, a broken link or a device"
+    return dict(sorted(files.items())), skipped
+
+
+def read_folder(
+    folder: str | os.PathLike[str], code_page: str | None = None, *, encoding: str | None = None
+) -> tuple[dict[str, str], dict[str, str]]:
     """The text of each file under a folder, by relative path; and why each other file was left out."""
     root = Path(folder).expanduser()
     if not root.is_dir():
         raise NotADirectoryError(f"{root} is not a folder. Name the folder that holds the documents.")
-    texts, skipped = {}, {}
-
-    def source_of(path: str | Path) -> str:
-        return Path(path).relative_to(root).as_posix()
-
-    def note(error: OSError) -> None:
-        skipped[source_of(error.filename)] = f"cannot be read: {error.strerror}"
-
-    for parent, folders, names in os.walk(root, onerror=note):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        links = [name for name in folders if Path(parent, name).is_symlink()]  # os.walk passes over these
-        for path in (Path(parent, name) for name in names + links if not name.startswith(".")):
-            try:
-                texts[source_of(path)] = _read_file(path, code_page)
-            except UnreadableText as error:
-                skipped[source_of(path)] = str(error)
-            except OSError as error:
-                skipped[source_of(path)] = f"cannot be read: {error.strerror}"
-    return dict(sorted(texts.items())), dict(sorted(skipped.items()))
+    files, skipped = list_files(root)
+    texts = {}
+    for source, path in files.items():
+        try:
+            texts[source] = _read_file(path, code_page, encoding)
+        except UnreadableText as error:
+            skipped[source] = str(error)
+        except OSError as error:
+            skipped[source] = f"cannot be read: {error.strerror}"
+    return texts, dict(sorted(skipped.items()))
 
 
-def _read_file(path: Path, code_page: str) -> str:
-    if not path.is_file():
-        raise UnreadableText("a link to a folder, a broken link or a device")
+def _read_file(path: Path, code_page: str | None, encoding: str | None) -> str:
     if path.suffix.lower() not in SUFFIXES:
         raise UnreadableText(f"not one of {', '.join(SUFFIXES)}")
-    text = decode_text(path.read_bytes(), code_page)
+    text = decode_text(path.read_bytes(), code_page, encoding=encoding)
     if not text.strip():
         raise UnreadableText("empty")
     return text

@@ -109,11 +109,15 @@ class Index:
         tenant_id: str | None = None,
         metadata: Mapping[str, Any] | None = None,
         *,
-        code_page: str = "cp1252",
+        code_page: str | None = None,
+        encoding: str | None = None,
     ) -> IngestReport:
-        """Add every text file under a folder, with its relative path as the source. Reports what it left out."""
+        """Add every text file under a folder, with its relative path as the source. Reports what it left out.
+
+        chardet detects each file's encoding, unless `encoding` names it. `code_page` names it for files not in Unicode.
+        """
         _check_tenant(tenant_id)
-        texts, skipped = read_folder(folder, code_page)
+        texts, skipped = read_folder(folder, code_page, encoding=encoding)
         report = IngestReport(skipped=skipped)
         for source, text in texts.items():
             if any(document.text == text for document in self._partitions[tenant_id].documents[source]):

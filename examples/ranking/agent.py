@@ -31,14 +31,14 @@ embed = Embeddings.load(Path(__file__).parent / "vectors.json")
 
 def help_pages() -> Index:
     index = Index(chunk_size=CHUNK_SIZE, overlap=OVERLAP, embed=embed)
-    index.ingest(DOCS, metadata={"team": "it"})
+    index.ingest(DOCS, metadata={"team": "it"}, encoding="utf-8")
     return index
 
 
 def texts_to_embed() -> list[str]:
     """The texts whose vectors ship in vectors.json."""
     index = Index(chunk_size=CHUNK_SIZE, overlap=OVERLAP)
-    index.ingest(DOCS)
+    index.ingest(DOCS, encoding="utf-8")
     return [*(chunk.text for chunk in index.chunks()), CODE, PARAPHRASE, STRAY_WORD, NO_ANSWER, SCAM]
 
 
@@ -91,7 +91,7 @@ def pages_to_read(index: Index, results: Sequence[SearchResult], limit: int) -> 
 def step_ingest() -> None:
     """Read a folder into an index, and print the pages."""
     index = Index()
-    report = index.ingest(DOCS)
+    report = index.ingest(DOCS, encoding="utf-8")
     print(f"added {len(report.added)}, skipped {len(report.skipped)}")
     for page in index.chunks():
         print(f"\n{page.source}\n{page.text}")

@@ -24,9 +24,9 @@ DOCS = Path(__file__).parent / "docs"
 TENANTS = ["acme", "globex"]
 
 INDEX = Index(chunk_size=24, overlap=0)
-INDEX.ingest(DOCS / "shared")
+INDEX.ingest(DOCS / "shared", encoding="utf-8")
 for tenant in TENANTS:
-    INDEX.ingest(DOCS / tenant, tenant_id=tenant)
+    INDEX.ingest(DOCS / tenant, tenant_id=tenant, encoding="utf-8")
 
 
 # The model
@@ -89,7 +89,7 @@ QUESTION = "Compare paid maternity leave with paid paternity leave."
 
 POOL = Index()
 for tenant in TENANTS:
-    POOL.ingest(DOCS / tenant, metadata={"owner": tenant})
+    POOL.ingest(DOCS / tenant, metadata={"owner": tenant}, encoding="utf-8")
 
 
 def search_then_filter(query: str, tenant_id: str, top_k: int) -> list[SearchResult]:

@@ -38,7 +38,7 @@ def load(path: Path) -> Record:
     """A file is docs/<owner>/<corpus>/<name>.txt, and the owner is a tenant or "shared"."""
     owner, corpus = path.parts[-3:-1]
     try:
-        text = decode_text(path.read_bytes()).strip()
+        text = decode_text(path.read_bytes(), encoding="utf-8").strip()
     except UnreadableText as error:
         sys.exit(f"Cannot read docs/{owner}/{corpus}/{path.name}: {error}")
     return Record(f"{corpus}/{path.stem}", text, corpus, None if owner == "shared" else owner)

@@ -77,7 +77,7 @@ decide = Primitive(
 # The search
 
 HANDBOOK = Index()
-HANDBOOK.ingest(Path(__file__).resolve().parents[1] / "retrieval-as-a-tool" / "docs")
+HANDBOOK.ingest(Path(__file__).resolve().parents[1] / "retrieval-as-a-tool" / "docs", encoding="utf-8")
 
 
 def look_up(query: str) -> str:

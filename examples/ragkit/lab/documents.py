@@ -1,13 +1,12 @@
 """Reads documents. The page extracts the text of PDF and DOCX files itself; everything else is decided here."""
 
 import os
-import re
 from collections.abc import Iterable
-from itertools import islice
 from pathlib import Path
 from typing import Literal
 
-from ..files import SUFFIXES, UnreadableText, decode_text
+from ..files import SUFFIXES, UnreadableText, decode_text, list_files
+from ..files import is_hidden as is_hidden
 from .limits import Refused, TooLarge, check_file, check_text
 
 Kind = Literal["text", "html", "pdf", "docx"]
@@ -22,16 +21,18 @@ UNKNOWN_KIND = "not a text, Markdown, HTML, PDF or DOCX file"
 
 
 def kind_of(name: str) -> Kind | None:
+    """How a file is read, by its suffix. None if it cannot be."""
     return KINDS.get(os.path.splitext(name)[1].lower())
 
 
-def is_hidden(name: str) -> bool:
-    """Files that the system or Word leaves behind, and that nobody means to add."""
-    return any(part.startswith((".", "~$")) or part == "__MACOSX" for part in name.split("/"))
-
-
 def text_size(text: str) -> int:
+    """The size of a text in bytes of UTF-8."""
     return len(text) if text.isascii() else len(text.encode(errors="replace"))
+
+
+def well_formed(text: str) -> str:
+    """Replace lone surrogates with "?". JSON and file names can hold them, and no file or terminal will take them."""
+    return text.encode(errors="replace").decode()
 
 
 def check_sizes(files: Iterable[tuple[str, int]], held: int = 0) -> None:
@@ -43,27 +44,23 @@ def check_sizes(files: Iterable[tuple[str, int]], held: int = 0) -> None:
             check_file(name, size)
 
 
-def decode(data: bytes, code_page: str | None = None) -> str:
+def decode(data: bytes, code_page: str | None = None, *, encoding: str | None = None) -> str:
+    """`decode_text`, raising Refused for what is not text."""
     try:
-        text = decode_text(data, code_page or "cp1252")
+        return decode_text(data, code_page, encoding=encoding)
     except UnreadableText as error:
         raise Refused(str(error)) from None
-    # Russian, Greek or Japanese in a Windows code page would pass for long runs of accented letters.
-    if code_page is None and not text.isascii():
-        for run in islice(re.finditer(rb"[\x80-\xff]{5,}", data), 20):
-            if len(set(run[0])) > 2 and run[0].decode("cp1252", errors="replace") in text:
-                raise Refused("in a code page other than the Western European one: save it as UTF-8")
-    return text
 
 
-def read_document(name: str, data: bytes) -> str:
+def read_document(name: str, data: bytes, *, encoding: str | None = None) -> str:
+    """The text of a text, Markdown or HTML file. Any other file, or one with no text, raises Refused."""
     kind = kind_of(name)
     if kind == "text":
-        return _with_text(decode(data))
+        return _with_text(decode(data, encoding=encoding))
     if kind == "html":
-        from .markup import declared_code_page, html_text
+        from .markup import html_text
 
-        return _with_text(html_text(decode(data, declared_code_page(data))))
+        return _with_text(html_text(decode(data, encoding=encoding)))
     raise Refused("only the Lab page reads PDF and DOCX: save it as text" if kind else UNKNOWN_KIND)
 
 
@@ -71,7 +68,7 @@ def read_extracted(name: str, extracted: str) -> str:
     """What the page got out of a file: text from a PDF, and HTML from a DOCX."""
     from .markup import html_text
 
-    text = decode(extracted.replace("\0", "").encode(errors="replace"))
+    text = decode(extracted.replace("\0", "").encode(errors="replace"), encoding="utf-8")
     return _with_text(html_text(text) if kind_of(name) == "docx" else text)
 
 
@@ -81,18 +78,20 @@ def _with_text(text: str) -> str:
     return text.strip()
 
 
-def read_documents(path: Path) -> tuple[dict[str, str], dict[str, str]]:
+def read_documents(path: Path, *, encoding: str | None = None) -> tuple[dict[str, str], dict[str, str]]:
     """The text of a file, or of each file under a folder, by relative path; and why each other file was left out."""
     if not path.exists():
         raise Refused(f"{path} does not exist. Name the folder that holds the documents.")
     documents: dict[str, str] = {}
-    skipped: dict[str, str] = {}
-    files = _walk(path, skipped) if path.is_dir() else {path.name: path}
+    found, passed_over = list_files(path) if path.is_dir() else ({path.name: path}, {})
+    files = {well_formed(name): file for name, file in found.items()}
+    skipped = {well_formed(name): reason for name, reason in passed_over.items()}
     check_sizes((name, file.stat().st_size) for name, file in files.items() if kind_of(name) in ("text", "html"))
     held = 0
     for name, file in files.items():
         try:
-            documents[name] = read_document(name, file.read_bytes() if kind_of(name) in ("text", "html") else b"")
+            data = file.read_bytes() if kind_of(name) in ("text", "html") else b""
+            documents[name] = read_document(name, data, encoding=encoding)
             held += text_size(documents[name])
             check_text(held)
         except TooLarge:
@@ -102,22 +101,3 @@ def read_documents(path: Path) -> tuple[dict[str, str], dict[str, str]]:
         except OSError as error:
             skipped[name] = f"cannot be read: {error.strerror}"
     return documents, dict(sorted(skipped.items()))
-
-
-def _walk(root: Path, skipped: dict[str, str]) -> dict[str, Path]:
-    def name_of(path: str | Path) -> str:
-        return Path(path).relative_to(root).as_posix().encode(errors="replace").decode()
-
-    def note(error: OSError) -> None:
-        skipped[name_of(error.filename)] = f"cannot be read: {error.strerror}"
-
-    files = {}
-    for parent, folders, names in os.walk(root, onerror=note):
-        folders[:] = [name for name in folders if not is_hidden(name)]
-        links = [name for name in folders if Path(parent, name).is_symlink()]
-        for path in (Path(parent, name) for name in names + links if not is_hidden(name)):
-            if path.is_file():
-                files[name_of(path)] = path
-            else:
-                skipped[name_of(path)] = "not a regular file, or a link to a folder or to nothing"
-    return dict(sorted(files.items()))

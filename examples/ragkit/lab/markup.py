@@ -43,17 +43,3 @@ def html_text(html: str) -> str:
     reader.close()
     lines = (" ".join(line.split()) for line in "".join(reader.pieces).split("\n"))
     return "\n".join(line for line in lines if line)
-
-
-def declared_code_page(data: bytes) -> str | None:
-    """What the page says it is in. This is used only if it turns out not to be Unicode."""
-    found = re.search(rb"""<meta[^>]{0,200}charset\s*=\s*["']?([\w-]+)""", data[:4096], re.IGNORECASE)
-    name = found[1].decode().lower() if found else ""
-    # Browsers take the last three to mean the Western European code page.
-    if name.startswith("utf") or name in ("", "iso-8859-1", "latin1", "us-ascii"):
-        return None
-    try:
-        b"<p>".decode(name)
-    except (LookupError, ValueError):
-        return None
-    return name

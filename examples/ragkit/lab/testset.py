@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-from .documents import decode, text_size
+from .documents import decode, text_size, well_formed
 from .limits import MAX_QUESTIONS, Refused, check_file, check_questions, check_text
 
 DELIMITERS = ",;\t|"
@@ -32,12 +32,13 @@ class Imported(NamedTuple):
     documents: dict[str, str]
 
 
-def read_test_set(name: str, data: bytes) -> Imported:
+def read_test_set(name: str, data: bytes, *, encoding: str | None = None) -> Imported:
+    """Read a test set in any of the formats, or raise Refused with the place and the fix."""
     check_file(name, len(data))
     try:
         if data.startswith(WORKBOOKS):
             raise Refused("it is a workbook or an archive. In a spreadsheet program, save it as CSV UTF-8.")
-        imported = _read(name, decode(data))
+        imported = _read(name, decode(data, encoding=encoding))
         if not imported.rows:
             raise Refused("it has no questions. Add a row for each, with its question and source.")
     except Refused as refusal:
@@ -72,12 +73,7 @@ def _heading(cell: str) -> str | None:
 def _row(place: str, question: str, source: str, kind: str) -> Row:
     if not question.strip():
         raise Refused(f"{place} has no question. Write one, or delete it.")
-    return Row(" ".join(_sound(question).split()), _sound(source).strip(), _sound(kind).strip())
-
-
-def _sound(text: str) -> str:
-    """Replace lone surrogates: JSON can spell them, and no file or terminal will take them."""
-    return text.encode(errors="replace").decode()
+    return Row(" ".join(well_formed(question).split()), well_formed(source).strip(), well_formed(kind).strip())
 
 
 # CSV and TSV
@@ -173,11 +169,11 @@ def _squad(articles: Any) -> Imported:
     counts: dict[str, int] = {}
     try:
         for article in articles:
-            title = _sound(str(article.get("title") or "untitled")).replace("|", "-").strip()
+            title = well_formed(str(article.get("title") or "untitled")).replace("|", "-").strip()
             for paragraph in article["paragraphs"]:
                 counts[title] = counts.get(title, 0) + 1
                 name = f"{title}-{counts[title]}"
-                documents[name] = _sound(paragraph["context"])
+                documents[name] = well_formed(paragraph["context"])
                 for item in paragraph["qas"]:
                     source = "" if item.get("is_impossible") else name
                     rows[_row(f"an entry of {name}", item["question"], source, "")] = None

@@ -1,5 +1,6 @@
 import codecs
 import contextlib
+import sys
 
 import pytest
 from hypothesis import given
@@ -28,16 +29,41 @@ def test_text_reads_the_same_however_it_was_saved(mark, encoding, ending):
 
 
 @pytest.mark.parametrize(("text", "code_page"), [("Отпуск: 25 дней", "cp1251"), ("年次有給休暇は25日です", "cp932")])
-def test_another_code_page_can_be_named(text, code_page):
-    assert decode_text(text.encode(code_page), code_page) == text
+def test_another_code_page_is_detected(text, code_page):
+    assert decode_text(text.encode(code_page)) == text
+
+
+@pytest.mark.parametrize(("text", "code_page"), [("naïve", "cp1252"), ("Größe: 5 m²", "cp437"), ("休暇", "cp932")])
+@pytest.mark.parametrize("saved_as", [None, "utf-8", "utf-8-sig", "utf-16"])
+def test_a_named_code_page_settles_what_is_not_unicode(text, code_page, saved_as):
+    assert decode_text(text.encode(saved_as or code_page), code_page) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_at_the_end_of_a_long_file_counts(encoding):
+    text = "Annual leave is 25 days.\n" * 20_000 + "Ask at the café’s desk."
+    assert decode_text(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("text", ["BM25 ranks by shared words.", "ID3 tags name the café’s songs.", ""])
+def test_text_that_starts_like_a_binary_format_is_still_text(text):
+    assert decode_text(text.encode()) == text
+
+
+def test_a_named_encoding_needs_no_chardet_and_without_one_the_error_gives_both_cures(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "chardet", None)
+    (tmp_path / "a.txt").write_text(TEXT, encoding="utf-8-sig")
+    (tmp_path / "b.txt").write_text(TEXT, encoding="cp1252")
+    index = Index()
+    report = index.ingest(tmp_path, encoding="utf-8")
+    assert [chunk.text for chunk in index.chunks()] == [TEXT.strip()]
+    assert "not utf-8" in report.skipped["b.txt"]
+    with pytest.raises(ImportError, match=r'pip install "chardet.*encoding="utf-8"'):
+        index.ingest(tmp_path)
 
 
 def test_a_terminals_colour_codes_are_dropped():
     assert decode_text(b"\x1b[1;31mE4012\x1b[0m failed") == "E4012 failed"
-
-
-def test_a_code_page_pasted_into_utf8_spoils_neither():
-    assert decode_text(TEXT.encode() + "naïve".encode("cp1252")) == TEXT + "naïve"
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,10 @@
 import json
 import os
+import sys
 
 import pytest
 
+from ragkit.__main__ import run
 from tests.lab_files import HANDBOOK, QUESTIONS, evaluate
 
 
@@ -58,9 +60,27 @@ def test_a_refused_input_exits_2_with_the_cause_and_no_figures(project, tmp_path
         "Name the documents first": (tests, docs),
         "There are no documents": (tests,),
         "from 1 to 10": (docs, tests, "--top-k", "0"),
-        "pip install": (docs, tests, "--search", "hybrid"),
+        "'base64' is not an encoding": (docs, tests, "--encoding", "base64"),
     }
     for message, arguments in refusals.items():
         result = evaluate(*arguments)
         assert (result.returncode, result.stdout) == (2, ""), message
         assert message in result.stderr
+
+
+def test_with_nothing_installed_it_needs_the_encoding_and_says_what_is_missing():
+    named = (HANDBOOK, QUESTIONS, "--encoding", "utf-8")
+    assert evaluate(*named, bare=True).stdout == evaluate(HANDBOOK, QUESTIONS).stdout != ""
+    for message, arguments in {"--encoding utf-8": named[:2], "onnxruntime": (*named, "--search", "hybrid")}.items():
+        result = evaluate(*arguments, bare=True)
+        assert (result.returncode, result.stdout) == (2, "")
+        assert "pip install" in result.stderr
+        assert message in result.stderr
+
+
+def test_the_usage_names_the_way_it_was_called(monkeypatch, capsys):
+    assert evaluate("--help").stdout.startswith("usage: python3 -m ragkit eval ")
+    monkeypatch.setattr(sys, "argv", ["bin/ragkit", "eval", "--help"])
+    with pytest.raises(SystemExit, match="0"):
+        run()
+    assert capsys.readouterr().out.startswith("usage: ragkit eval ")

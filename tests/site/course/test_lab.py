@@ -147,6 +147,7 @@ def test_every_kind_of_file_is_read_or_named_and_the_project_comes_back(visit, s
             "休暇.pdf": pdf("年次休暇".encode("shift_jis"), JAPANESE),
             "desk.docx": docx("Desks are shared", "Lockers &amp; keys"),
             "café.txt": "Le café ouvre tôt.".encode("utf-16"),
+            "отпуск.txt": "Сколько дней отпуска положено?".encode("cp1251"),
             f"{markup}.md": markup.encode(),
             "scan.pdf": pdf(b""),
             "cut.docx": docx("Lost")[:40],
@@ -174,6 +175,8 @@ def test_every_kind_of_file_is_read_or_named_and_the_project_comes_back(visit, s
         "Le café ouvre tôt.",
         markup,
     ]
+
+    assert lab.text_of("отпуск.txt") == "Сколько дней отпуска положено?"  # only chardet's models can tell
 
     expect(lab.part("Test set")).to_contain_text("No questions yet")
     lab.field("Question").fill(f"When are salaries paid? {markup}")
@@ -204,7 +207,7 @@ def test_every_kind_of_file_is_read_or_named_and_the_project_comes_back(visit, s
     expect(lab.root).to_have_attribute("data-saved", "true")
     lab.page.reload()
     assert lab.figures() == before
-    expect(lab.part("Documents")).to_contain_text("5 documents, 5 chunks")
+    expect(lab.part("Documents")).to_contain_text("6 documents, 6 chunks")
 
 
 def test_a_dropped_folder_is_measured_as_in_the_terminal_and_long_work_can_be_cancelled(visit, site, tmp_path):
@@ -227,6 +230,19 @@ def test_a_dropped_folder_is_measured_as_in_the_terminal_and_long_work_can_be_ca
     expect(lab.part("Quality and cost")).to_have_count(0)
     lab.press("Undo")
     assert lab.figures() == before
+
+
+def test_several_dropped_folders_keep_their_names_and_lose_their_hidden_files(visit, site, tmp_path):
+    for name in ("hr/leave.txt", "hr/.git/notes.txt", "it/deep/leave.txt", "loose.txt"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(f"Text of {name}")
+    (tmp_path / "hr/gone.txt").symlink_to(tmp_path / "nowhere")
+    lab = Lab(visit(site))
+    lab.drop(tmp_path / "hr", tmp_path / "it", tmp_path / "loose.txt")
+    expect(lab.part("Documents")).to_contain_text("3 documents")
+    lab.root.get_by_text("See what was read").click()
+    for name in ("hr/leave.txt", "it/deep/leave.txt", "loose.txt"):
+        assert lab.text_of(name) == f"Text of {name}"
 
 
 def test_a_project_from_elsewhere_is_never_written_over_unasked(visit, site):

@@ -65,3 +65,8 @@ def test_the_pictures_follow_the_run_and_fit_a_phone(learner):
 def test_files_decode_in_the_browser_as_in_a_terminal(learner):
     learner.open("ranking/")
     assert learner.block("ingest").run(SAVED_ON_WINDOWS) == "cafe menu\n" * 4
+
+
+def test_a_cell_can_ingest_without_naming_the_encoding(learner):
+    learner.open("ranking/")
+    assert learner.block("ingest").run("print('vpn.txt' in Index().ingest(DOCS).added)") == "True\n"

@@ -2,7 +2,7 @@ import pytest
 
 from ragkit.lab import limits
 from ragkit.lab.documents import read_document, read_documents
-from ragkit.lab.limits import Refused, TooLarge
+from ragkit.lab.limits import TooLarge
 
 
 def test_html_gives_what_a_reader_sees():
@@ -14,16 +14,32 @@ def test_html_gives_what_a_reader_sees():
 
 
 @pytest.mark.parametrize(("text", "encoding"), [("Сколько отпуска", "windows-1251"), ("休暇は何日ですか", "shift_jis")])
-def test_another_code_page_is_read_if_declared_and_otherwise_refused(text, encoding):
+def test_another_code_page_is_read_if_declared_or_not(text, encoding):
     assert read_document("a.html", f'<meta charset="{encoding}"><p>{text}'.encode(encoding)) == text
     assert read_document("a.txt", text.encode()) == read_document("a.txt", text.encode("utf-16")) == text
-    with pytest.raises(Refused, match="save it as UTF-8"):
-        read_document("a.txt", text.encode(encoding))
+    assert read_document("a.txt", text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(
+    ("label", "encoding", "text"),
+    [
+        ("iso-8859-1", "cp1252", "“naïve”"),
+        ("iso-8859-9", "cp1254", "“Yıllık”"),
+        ("iso-8859-2", "iso8859-2", "gęślą"),
+        ("Shift_JIS", "cp932", "①休暇"),
+        ("gb2312", "gbk", "朱镕基"),
+        ("ks_c_5601-1987", "cp949", "똠방각하"),
+        ("iso-2022-jp", "iso2022_jp", "休暇"),
+        ("windows-874", "cp874", "พักร้อน"),
+    ],
+)
+def test_a_declared_charset_means_what_it_does_to_a_browser(label, encoding, text):
+    assert read_document("a.html", f'<meta charset="{label}"><p>{text}</p>'.encode(encoding)) == text
 
 
 @pytest.mark.parametrize("charset", ["nonsense", "base64", "utf-16"])
 def test_a_charset_that_cannot_be_right_is_passed_over(charset):
-    assert read_document("a.html", f"<meta charset={charset}>café".encode("cp1252")) == "café"
+    assert read_document("a.html", f"<meta charset={charset}>café noir".encode("cp1252")) == "café noir"
 
 
 def test_every_file_in_a_folder_is_read_or_named(tmp_path):

@@ -60,7 +60,7 @@ def test_a_file_as_people_save_it_gives_the_same_rows(form):
         ('{"data": [{"paragraphs": [{"qas": []}]}]}', "not in SQuAD's shape"),
         ('{"a":' * 100_000, "not valid JSON"),
         (b"PK\x03\x04", "save it as CSV"),
-        ("question,source\nСколько дней отпуска?,a.txt".encode("cp1251"), "save it as UTF-8"),
+        ("question,source\nWhy?,a.txt".encode("utf-16")[:-1], "save it as UTF-8"),
         ("question,source\n" + "Why?,a.txt\n" * (MAX_QUESTIONS + 1), "limit of 10,000 questions"),
     ],
     ids=lambda value: ascii(value)[:30],

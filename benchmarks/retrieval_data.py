@@ -1,4 +1,4 @@
-"""Load the public test sets. docs/ragkit.md says where they come from and how the folder is laid out."""
+"""Load the public test sets. docs/performance.md says where they come from and how the folder is laid out."""
 
 import argparse
 import json
@@ -44,7 +44,7 @@ def from_command_line(description: str | None) -> tuple[Dataset, Dataset]:
     try:
         return xquad(folder), hotpotqa(folder)
     except (OSError, ValueError) as error:
-        parser.error(f"{error}. docs/ragkit.md says what the folder must hold.")
+        parser.error(f"{error}. docs/performance.md says what the folder must hold.")
 
 
 def _read(path: Path) -> Any:

@@ -15,7 +15,7 @@ from tests.support import ROOT, command
 def folder():
     name = os.environ.get("RETRIEVAL_DATA")
     if not name:
-        pytest.skip("set RETRIEVAL_DATA to a folder that holds xquad/ and hotpotqa100/: see docs/ragkit.md")
+        pytest.skip("set RETRIEVAL_DATA to a folder that holds xquad/ and hotpotqa100/: see docs/performance.md")
     return Path(name)
 
 

@@ -89,7 +89,7 @@ def in_the_lab(browser: Browser, url: str, file: Path) -> tuple[float, float]:
 def peak_memory(file: Path) -> float:
     """Megabytes, for the same code on CPython: a page cannot see how much its worker holds."""
     tracemalloc.start()
-    rows, documents = read_test_set(file.name, file.read_bytes())
+    rows, documents = read_test_set(file.name, file.read_bytes(), encoding="utf-8")  # leaves out chardet's fixed cost
     cases = match(rows, documents).cases[:5]  # tracing is slow, and the passages are what grows
     asyncio.run(Bench(documents).compare(cases, ["bm25"], Config(chunk_size=None)))
     peak = tracemalloc.get_traced_memory()[1]

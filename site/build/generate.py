@@ -15,8 +15,10 @@ from playground.model.blocks import KINDS, Block, Cell  # noqa: E402
 from playground.model.strings import DEFAULTS  # noqa: E402
 from playground.publish import description, offline  # noqa: E402
 from playground.report import records  # noqa: E402
+from ragkit.lab import page as lab_page  # noqa: E402
+from ragkit.lab import protocol as lab  # noqa: E402
 
-ENGINE = ROOT / "site/engine"
+ENGINE, LAB = ROOT / "site/engine", ROOT / "site/course/lab"
 
 
 def engine_files() -> Iterator[tuple[str, object]]:
@@ -42,6 +44,15 @@ def engine_files() -> Iterator[tuple[str, object]]:
     )
     yield "specs", specs()
     yield "elements", elements()
+
+
+def lab_files() -> Iterator[tuple[str, object]]:
+    module = Module("examples/ragkit/lab/protocol.py")
+    module.add(
+        lab.Settings, Origin=lab.Origin, Kind=lab.Kind, Outcome=lab.Outcome, Cause=lab.Cause, Content=lab.Content
+    )
+    methods = [method for name, method in vars(lab_page.Page).items() if not name.startswith("_")]
+    yield "protocol", module.add_calls("Methods", methods)
 
 
 def specs() -> Module:
@@ -73,9 +84,10 @@ def _element_of(kind: type[Block]) -> Path:
 
 
 def main() -> None:
-    (ENGINE / "generated").mkdir(exist_ok=True)
-    for name, content in engine_files():
-        (ENGINE / "generated" / f"{name}.ts").write_text(str(content), encoding="utf-8")
+    for folder, files in ((ENGINE / "generated", engine_files()), (LAB / "generated", lab_files())):
+        folder.mkdir(exist_ok=True)
+        for name, content in files:
+            (folder / f"{name}.ts").write_text(str(content), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -3,9 +3,20 @@
 import dataclasses
 import inspect
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, NotRequired, Union, get_args, get_origin, get_type_hints, is_typeddict
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    NotRequired,
+    Union,
+    Unpack,
+    get_args,
+    get_origin,
+    get_type_hints,
+    is_typeddict,
+)
 
 from pydantic import AwareDatetime
 
@@ -47,7 +58,19 @@ class Module:
 
     def add_record(self, name: str, *parts: type) -> "Module":
         """Define a record that has the fields of all these parts."""
-        self._define(parts, name, self._object(*parts))
+        self._define(parts, name, self._object(_fields(*parts)))
+        return self
+
+    def add_calls(self, name: str, functions: Iterable[Callable[..., Any]]) -> "Module":
+        """Define a record with an entry for each function: its keyword arguments as `given`, and what it `returns`."""
+        calls = []
+        for function in functions:
+            given = get_type_hints(function, include_extras=True)
+            returns = self.validator(given.pop("return"))
+            for key in [key for key, hint in given.items() if get_origin(hint) is Unpack]:
+                given |= _fields(*get_args(given.pop(key)))
+            calls.append(f"{function.__name__}: v.object({{ given: {self._object(given)}, returns: {returns} }}),\n")
+        self._define(name, name, f"v.object({{\n{''.join(calls)}}})")
         return self
 
     def validator(self, hint: Any) -> str:
@@ -56,7 +79,7 @@ class Module:
             return name
         if is_typeddict(hint) or dataclasses.is_dataclass(hint):
             record: Any = hint
-            return self._define(record, record.__name__, self._object(record), vars(record).get("__doc__"))
+            return self._define(record, record.__name__, self._object(_fields(record)), vars(record).get("__doc__"))
         origin, arguments = get_origin(hint), get_args(hint)
         if origin is None and hint in PLAIN:
             return PLAIN[hint]
@@ -68,9 +91,13 @@ class Module:
             return f"v.pipe({', '.join([inner, *checks])})" if checks else inner
         if origin is list or (origin is tuple and arguments[-1] is ...):
             return f"v.array({self.validator(arguments[0])})"
+        if origin is NotRequired:
+            return f"v.optional({self.validator(arguments[0])})"
         if origin is tuple:
             return f"v.tuple([{self._each(arguments)}])"
-        if origin in (dict, Mapping):
+        if origin is dict and get_origin(arguments[0]) is Literal:
+            return self._object(dict.fromkeys(get_args(arguments[0]), arguments[1]))
+        if origin is dict:
             return f"v.record({self._each(arguments)})"
         if origin in (Union, UnionType):
             return f"v.union([{self._each(arguments)}])"
@@ -79,14 +106,9 @@ class Module:
     def _each(self, hints: tuple[Any, ...]) -> str:
         return ", ".join(map(self.validator, hints))
 
-    def _object(self, *records: type) -> str:
-        fields = []
-        for record in records:
-            optional = getattr(record, "__optional_keys__", ())
-            for name, hint in get_type_hints(record, include_extras=True).items():
-                value = self.validator(get_args(hint)[0] if get_origin(hint) is NotRequired else hint)
-                fields.append(f"  {name}: {f'v.optional({value})' if name in optional else value},\n")
-        return f"v.object({{\n{''.join(fields)}}})"
+    def _object(self, fields: dict[str, Any]) -> str:
+        entries = "".join(f"  {name}: {self.validator(hint)},\n" for name, hint in fields.items())
+        return f"v.object({{\n{entries}}})"
 
     def _define(self, hint: object, name: str, validator: str, comment: str | None = None) -> str:
         self._names.append((hint, name))
@@ -95,3 +117,13 @@ class Module:
             self._lines.append(f"/** {inspect.cleandoc(comment)} */")
         self._lines.append(f"export type {name} = v.InferOutput<typeof {name}>;")
         return name
+
+
+def _fields(*records: type) -> dict[str, Any]:
+    """The fields of these TypedDicts or dataclasses, with each optional one marked NotRequired."""
+    fields: dict[str, Any] = {}
+    for record in records:
+        for name, hint in get_type_hints(record, include_extras=True).items():
+            is_unmarked = name in getattr(record, "__optional_keys__", ()) and get_origin(hint) is not NotRequired
+            fields[name] = NotRequired[hint] if is_unmarked else hint
+    return fields

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from playground.course import load_course
-from playground.project import open_config
+from playground.model.config import open_config
+from playground.model.course import load_course
 from tests.support import ROOT
 
 EXPORT = Path(__file__).with_name("all-right-version-1.json")

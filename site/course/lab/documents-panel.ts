@@ -1,7 +1,7 @@
 import { count } from "../plural";
 import { type Incoming, picked } from "./files";
+import type { Chunks } from "./generated/protocol";
 import type { Document, Project, Skipped } from "./project";
-import type { Chunks } from "./protocol";
 import { card, fold, labelled, Pages, picker, table } from "./widgets";
 
 const { button, h } = Playground;

@@ -1,6 +1,6 @@
 // From a drop or a file picker to named files.
 import { type FileWithPath, fromEvent } from "file-selector";
-import type { Origin } from "./protocol";
+import type { Origin } from "./generated/protocol";
 
 export interface Incoming {
   name: string;

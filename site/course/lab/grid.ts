@@ -1,5 +1,5 @@
 // Every question under every configuration. A cell opens its trace.
-import type { Results, Trial } from "./protocol";
+import type { Results, Trial } from "./generated/protocol";
 import { card, Pages, table } from "./widgets";
 
 const { h } = Playground;

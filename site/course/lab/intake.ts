@@ -3,8 +3,8 @@
 import { count } from "../plural";
 import { Extractor } from "./extract";
 import { fromBase64, type Incoming, toBase64 } from "./files";
+import type { Content, Kind } from "./generated/protocol";
 import { type Document, EMPTY, type Project, type Skipped } from "./project";
-import type { Content, Kind } from "./protocol";
 import type { Python } from "./python";
 
 const BATCH_FILES = 200;

@@ -3,9 +3,9 @@
 import { count } from "../plural";
 import { DocumentsPanel, drawChunks } from "./documents-panel";
 import { dropped, fromBase64, type Incoming } from "./files";
+import type { Comparison, Results } from "./generated/protocol";
 import { type Context, handbook, take } from "./intake";
 import { type Document, EMPTY, type Project } from "./project";
-import type { Comparison, Results } from "./protocol";
 import { Python } from "./python";
 import { QuestionsPanel } from "./questions-panel";
 import { ResultsPanel } from "./results-panel";

@@ -1,20 +1,16 @@
 // What the Lab saves, and where. A record that this version cannot read is never written over unasked.
 import { type IDBPDatabase, openDB } from "idb";
 import * as v from "valibot";
+import { Document, Question, Settings, Skipped } from "./generated/protocol";
 
 const STORE = "projects";
 const KEY = "current";
 
 const share = v.pipe(v.number(), v.minValue(0), v.maxValue(1));
 const whole = (least: number, most: number) => v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most));
-// What came with the handbook makes way for the user's own documents.
-const sample = v.optional(v.boolean());
-
-const Document = v.object({ name: v.string(), text: v.string(), size: v.number(), sample });
-const Question = v.object({ question: v.string(), source: v.string(), sample });
-const Skipped = v.object({ name: v.string(), reason: v.string() });
-const Settings = v.object({
-  searches: v.pipe(v.array(v.picklist(["keyword", "bm25", "embedding", "hybrid"])), v.minLength(1)),
+const SettingsInRange = v.object({
+  ...Settings.entries,
+  searches: v.pipe(Settings.entries.searches, v.minLength(1)),
   chunk_size: v.nullable(whole(5, Number.MAX_SAFE_INTEGER)),
   top_k: whole(1, 10),
   threshold: share,
@@ -24,14 +20,11 @@ const Project = v.object({
   documents: v.array(Document),
   skipped: v.array(Skipped),
   questions: v.array(Question),
-  settings: Settings,
+  settings: SettingsInRange,
 });
 const format = new Playground.Format(v.object({ revision: v.string(), project: Project }));
 
-export type Document = v.InferOutput<typeof Document>;
-export type Question = v.InferOutput<typeof Question>;
-export type Skipped = v.InferOutput<typeof Skipped>;
-export type Settings = v.InferOutput<typeof Settings>;
+export type { Document, Question, Settings, Skipped };
 export type Project = v.InferOutput<typeof Project>;
 
 export const EMPTY: Project = {

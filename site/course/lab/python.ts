@@ -2,8 +2,8 @@
 import type { Outcome } from "../../engine/api";
 import { unlessAborted } from "../abort";
 import { embedService } from "../embeddings/embed";
+import type { Methods } from "./generated/protocol";
 import type { Document } from "./project";
-import type { Methods } from "./protocol";
 
 // Imports html.parser first, to load the rest of the standard library now: loading it later would restart the run.
 const CODE = "import html.parser\nfrom ragkit.lab.page import serve\nawait serve(host)";
@@ -98,10 +98,10 @@ export class Python {
   /** Calls a method, after loading `documents` if needed. Rejects when the signal aborts, or with a message. */
   call<Name extends keyof Methods>(
     method: Name,
-    given: Parameters<Methods[Name]>[0],
+    given: Methods[Name]["given"],
     signal: AbortSignal,
     documents?: Document[],
-  ): Promise<ReturnType<Methods[Name]>> {
+  ): Promise<Methods[Name]["returns"]> {
     const answer = this.queue.then(async () => {
       signal.throwIfAborted();
       if (!this.process?.alive) this.process = new Process(this.watcher);
@@ -110,7 +110,7 @@ export class Python {
         await process.ask("load", { documents }, signal);
         process.documents = documents;
       }
-      return (await process.ask(method, given, signal)) as ReturnType<Methods[Name]>;
+      return (await process.ask(method, given, signal)) as Methods[Name]["returns"];
     });
     this.queue = answer.catch(() => {});
     return unlessAborted(answer, signal);

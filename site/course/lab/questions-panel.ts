@@ -1,7 +1,7 @@
 import { count } from "../plural";
 import { type Incoming, picked } from "./files";
+import type { Comparison } from "./generated/protocol";
 import type { Document, Project, Question } from "./project";
-import type { Comparison } from "./protocol";
 import { card, fold, labelled, Pages, picker, table } from "./widgets";
 
 const { button, h, show } = Playground;

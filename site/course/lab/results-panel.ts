@@ -1,5 +1,5 @@
+import type { Cause, Results, Trial } from "./generated/protocol";
 import { Grid } from "./grid";
-import type { Cause, Results, Trial } from "./protocol";
 import { card, table } from "./widgets";
 
 const { button, drawPictures, h, show } = Playground;

@@ -1,0 +1,35 @@
+site_name: My course
+site_url: !ENV [SITE_URL, null] # the workflow sets it
+docs_dir: lessons
+site_dir: public
+
+theme:
+  name: material
+  font: false # otherwise every page asks Google for its fonts
+  features:
+    - navigation.instant # keeps Python running from one lesson to the next
+    - navigation.footer
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      toggle: { icon: material/weather-night, name: Switch to dark mode }
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      toggle: { icon: material/weather-sunny, name: Switch to light mode }
+
+plugins:
+  - search
+  - playground:
+      # Learners' progress is saved under this id. Choose it before you publish, and then keep it.
+      id: my-course
+      program: main.py
+
+markdown_extensions:
+  - admonition
+  - pymdownx.superfences
+
+nav:
+  - Home: index.md
+  - making-change.md
+  - progress.md
+  - unit/options.md

@@ -40,6 +40,7 @@ class Settings(Config):  # type: ignore[no-untyped-call]
     id = config_options.Optional(config_options.Type(str))
     program = config_options.Type(str, default="agent.py")
     compile_packages = config_options.Type(bool, default=True)
+    strict_marking = config_options.Type(bool, default=False)
     strings = config_options.DictOfItems(config_options.Type(str), default={})
 
 

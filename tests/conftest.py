@@ -12,6 +12,11 @@ settings.load_profile("seeded")
 os.environ.setdefault("PLAYGROUND_NODE", "none")
 
 
+def pytest_collection_modifyitems(items):
+    # Once Playwright has started, its event loop is running in this thread, and asyncio.run() refuses to work.
+    items.sort(key=lambda item: "playground_browser" in item.fixturenames)
+
+
 @pytest.fixture
 def with_node(monkeypatch):
     monkeypatch.delenv("PLAYGROUND_NODE")

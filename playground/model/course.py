@@ -63,7 +63,7 @@ def load_course(config: MkDocsConfig, with_drafts: bool = False) -> Course:
     """Read the lessons and their examples. Mistakes do not raise: they are collected in `Course.problems`."""
     settings = config.plugins["playground"].config
     root = Path(config.config_file_path).resolve().parent
-    reader = _Reader(root, _foreign_blocks(config), settings["program"])
+    reader = _Reader(root, _foreign_blocks(config), settings["program"], settings["strict_marking"])
     order = {source: position for position, source in enumerate(_navigation(config.nav))}
     shown = InclusionLevel.DRAFT if with_drafts else InclusionLevel.NOT_IN_NAV
     all_files = get_files(config)
@@ -94,8 +94,8 @@ def _is_misnamed_page(file: File) -> bool:
 
 
 class _Reader:
-    def __init__(self, root: Path, foreign: frozenset[str], program: str) -> None:
-        self.root, self.foreign, self.program = root, foreign, program
+    def __init__(self, root: Path, foreign: frozenset[str], program: str, strict_marking: bool) -> None:
+        self.root, self.foreign, self.program, self.strict_marking = root, foreign, program, strict_marking
         self.examples = root / "examples"
         self.folder = cache(lambda name: Folder(self.examples, name))
 
@@ -103,6 +103,7 @@ class _Reader:
         path = Path(file.abs_src_path or "")
         default = Example(self.folder(PurePosixPath(file.src_uri).stem), [], self.program)
         page: Page[Block] = Page(self.root, file.src_uri, path, file.url.removeprefix("./"), default)
+        page.strict_marking = self.strict_marking
         with page.collecting():
             page.lines = read_text(path).split("\n")
             page.body_start = end = _front_matter_end(page.lines)

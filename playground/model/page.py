@@ -55,6 +55,7 @@ class Page(Generic[AnyBlock]):
     blocks: list[AnyBlock] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
+    strict_marking: bool = False  # the course's setting, for a block that has none of its own
     can_run: bool = False  # its example is at hand, and no package has failed to arrive
     _reported: set[Problem] = field(default_factory=set, repr=False)
 

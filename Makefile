@@ -14,8 +14,8 @@ serve: assets ## Serve the course at http://127.0.0.1:8000, reloading on a chang
 build: assets ## Verify the course and write it to public/
 	$(BIN)/playground build
 
-check: assets ## Verify the course on CPython
-	$(BIN)/playground check
+check: assets ## Verify the course, and try its exercises' checks on mutants
+	$(BIN)/playground check --strict --mutants
 
 test: lint types check ## Everything that CI runs
 	$(BIN)/python -m playground.testing.chromium

@@ -89,17 +89,20 @@ def pin() -> None:
 @click.option("--update", is_flag=True, help="Rewrite the stored outputs that differ, and remove unused ones.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--no-cache", is_flag=True, help="Run every block again, even if nothing has changed.")
-def check(update: bool, strict: bool, no_cache: bool) -> None:
+@click.option("--mutants", is_flag=True, help="Also try each exercise's checks on small changes to its solution.")
+def check(update: bool, strict: bool, no_cache: bool, mutants: bool) -> None:
     """Run every block and compare with the stored outputs."""
     from .model.course import load_course
     from .verify import verify
 
     course = load_course(_config())
-    done = verify(course, update, reuse=not no_cache)
+    done = verify(course, update, reuse=not no_cache, mutants=mutants)
     for verb, paths in (("updated", done.updated), ("removed", done.removed)):
         for path in paths:
             click.echo(f"{verb} {path.relative_to(course.root).as_posix()}")
     _show([*course.warnings, *course.problems], course)
+    if done.mutants:
+        click.echo(done.mutants)
     if course.problems or (strict and course.warnings):
         sys.exit(1)
     click.echo(f"Verified {plural(len(course.blocks), 'block')} in {plural(len(course.lessons), 'lesson')}.")

@@ -2,10 +2,11 @@
 
 import re
 import traceback
-from collections.abc import Container
+from collections.abc import Collection
 
 from .host import HostError
 from .protocol import Failure
+from .slips import find_slip
 
 # The first pattern that matches "Type: message" gives the advice.
 ADVICE = [
@@ -39,7 +40,7 @@ ADVICE = [
 ]
 
 
-def describe(error: BaseException, learner_files: Container[str]) -> Failure:
+def describe(error: BaseException, learner_files: Collection[str]) -> Failure:
     """The exception as the page shows it, with the lines that it reached in the learner's files."""
     report = traceback.TracebackException.from_exception(error)
     _hide_engine(report)
@@ -48,6 +49,8 @@ def describe(error: BaseException, learner_files: Container[str]) -> Failure:
         lines[error.filename] = error.lineno or 1
     name, message = type(error).__name__, str(report)[:2000]
     advice = next((sentence for pattern, sentence in ADVICE if re.match(pattern, f"{name}: {message}")), "")
+    if slip := find_slip(error, learner_files):
+        advice, lines[slip.filename] = slip.advice, slip.line
     if isinstance(error, HostError) or isinstance(error.__context__, HostError):
         advice = message  # a service writes its refusals for the learner
     text = "".join(report.format())

@@ -4,9 +4,12 @@ import builtins
 import gc
 import os
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 from os.path import abspath
+from sys import get_int_max_str_digits as _get_digit_limit
+from sys import getrecursionlimit as _get_recursion_limit
 from typing import Any
 
 from .baseline import Baseline
@@ -60,6 +63,16 @@ class Guard:
             sys.path.append(path)
             self._lasting_modules |= frozenset(imports)
             self._keep_loaded(imports)
+
+    def program_settings(self) -> Callable[[], None]:
+        """Note the limits that the program has set. Returns a function that sets them again, for its checks."""
+        depth, digits = _get_recursion_limit(), _get_digit_limit()
+
+        def apply() -> None:
+            sys.setrecursionlimit(max(depth, sys.getrecursionlimit()))  # the checks themselves need some room
+            sys.set_int_max_str_digits(digits)
+
+        return apply
 
     def undo_patches(self) -> None:
         """Make the standard library work again. The run's own modules stay, for its checks."""

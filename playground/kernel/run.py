@@ -5,9 +5,10 @@ import builtins
 import json
 import sys
 from contextlib import ExitStack
-from types import CoroutineType, ModuleType
+from types import CodeType, CoroutineType, ModuleType
 from typing import Any
 
+from .assertions import WATCH, Watch
 from .guard import Guard
 from .host import host_module
 from .protocol import CELL, Check, Failure, Files, Platform, Request, Verdict
@@ -18,7 +19,8 @@ from .workspace import Workspace
 # A private copy of the builtins, because a cell may return here with the real ones still patched.
 globals()["__builtins__"] = dict(vars(builtins))
 
-VIEWS = "views.py"
+VIEWS, CHECK = "views.py", "<check>"
+AWAIT = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
 
 
 class Kernel:
@@ -80,8 +82,17 @@ class _Execution:
         if not any("original" in check["code"] for check in self.request.get("checks", [])):
             return None
         original = self.workspace.new_module(self.program)
-        with silent_console().attached():
-            self.workspace.load(original, self.program, {})
+        try:
+            with silent_console().attached():
+                self.workspace.load(original, self.program, {})
+        except BaseException as error:
+            # A starter may well be broken. That matters only to a check that asks for a name it never defined.
+            reason = f"the unedited program raises {type(error).__name__} as it loads"
+
+            def missing(name: str) -> None:
+                raise AttributeError(f"`original` has no `{name}`: {reason}")
+
+            vars(original)["__getattr__"] = missing
         self.workspace.forget_modules()
         return original
 
@@ -109,29 +120,38 @@ class _Execution:
                 names.update(self.request.get("values", {}), __name__="__main__")
                 names.setdefault("host", sys.modules["host"])
                 recording.enter_context(recorder.recording())
-                await self._execute(self.request.get("code", ""), CELL, names)
+                await self._execute(self.workspace.compile(self.request.get("code", ""), CELL, AWAIT), names)
             except BaseException as error:
                 return error
             finally:
+                self.apply_program_settings = self.guard.program_settings()
                 self.guard.undo_patches()  # before any more of the standard library runs
         return None
 
-    async def _execute(self, source: str, filename: str, names: dict[str, Any]) -> None:
-        pending = eval(self.workspace.compile(source, filename, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT), names)
+    async def _execute(self, code: CodeType, names: dict[str, Any]) -> None:
+        pending = eval(code, names)
         if pending.__class__ is CoroutineType:
             await self.platform.wait(pending)
 
     async def _check(self, check: Check, original: ModuleType | None) -> Verdict:
-        names = vars(self.module) | {"output": self.console.text, "original": original}
-        try:
-            with silent_console().attached():
-                await self._execute(check["code"], "<check>", names)
-        except AssertionError as error:
-            return {"label": check["label"], "passed": False, "message": str(error)}
-        except BaseException as error:
-            message = f"Trying your code raised {type(error).__name__}: {error}"
-            return {"label": check["label"], "passed": False, "message": message}
+        watch = Watch(check["code"])
+        names = vars(self.module) | {"output": self.console.text, "original": original, WATCH: watch}
+        self.apply_program_settings()
+        with silent_console().attached():
+            try:
+                await self._execute(watch.compile(CHECK, AWAIT), names)
+            except BaseException as error:
+                return {"label": check["label"], "passed": False, "message": self._why_it_failed(error, watch)}
         return {"label": check["label"], "passed": True, "message": ""}
+
+    def _why_it_failed(self, error: BaseException, watch: Watch) -> str:
+        if isinstance(error, AssertionError) and error.args:
+            return str(error)
+        from .slips import find_slip
+
+        call, slip = watch.unfinished_call(), find_slip(error, self.workspace.filenames)
+        raised = f"Trying your code raised {type(error).__name__}: {error}".removesuffix(": ")
+        return "\n".join(filter(None, [call and f"Called: {call}", raised, slip and slip.advice]))
 
     def _draw(self, views: ModuleType | Exception, run: Run) -> None:
         try:

@@ -28,6 +28,8 @@ class Proof:
     stdin: list[str] = field(default_factory=list)
     steady: Steady = Steady.NOWHERE
     is_shown: bool = False  # its output is the block's stored output, which the page shows
+    # For one of many like trials: its name and line. If it fails, it is reported and the rest are still tried.
+    about: tuple[str, int] | None = None
 
 
 class RunsCode(Protocol):

@@ -1,6 +1,7 @@
 """Results kept from one build to the next, filed under everything that they depend on."""
 
 import json
+import re
 import sys
 from contextlib import suppress
 from functools import cache
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..model.blocks import Block
+from ..model.outcome import Outcome
 from ..model.page import Page
 from ..model.text import fingerprint, write_whole
 
@@ -15,6 +17,13 @@ VERSION = 2
 KEPT_UNUSED = 200  # enough that undoing an edit, or going from `serve` to `check`, finds its results again
 PACKAGE = Path(__file__).parents[1]
 ENGINE = ("kernel", "child", "runtime", "verify")  # the folders whose code decides a result
+SHORTAGE = re.compile(r"\b(MemoryError|OSError|BlockingIOError)\b")  # of memory, disk or descriptors
+
+
+def is_repeatable(outcome: Outcome) -> bool:
+    """Whether an outcome came from the example alone, and not from the machine, so that it may be kept."""
+    errors = [outcome.failure["type"]] if outcome.failure else [verdict["message"] for verdict in outcome.verdicts]
+    return "outside" not in outcome.used and not any(map(SHORTAGE.search, errors))
 
 
 @cache
@@ -26,8 +35,8 @@ def _engine() -> str:
 class PageResults:
     """One page's results. They hold for as long as its example, its packages and the engine stay the same."""
 
-    def __init__(self, page: Page[Block], folder: Path, reuse: bool = True) -> None:
-        self._path = folder / "results" / f"{fingerprint(page.source)}.json"
+    def __init__(self, page: Page[Block], folder: Path, reuse: bool = True, kind: str = "results") -> None:
+        self._path = folder / kind / f"{fingerprint(page.source)}.json"
         self._depends_on = [VERSION, _engine(), page.example.digest]
         self._unused: dict[str, Any] = self._read() if reuse else {}
         self._used: dict[str, Any] = {}

@@ -12,7 +12,8 @@ LOG_SECONDS = 5  # between lines, where they cannot be overwritten
 class Ticker:
     """Counts `total` steps on standard error, in place on a terminal and as occasional lines in a log."""
 
-    def __init__(self, total: int) -> None:
+    def __init__(self, total: int, doing: str = "Verifying") -> None:
+        self._doing = doing
         self._total, self._done, self._width = total, 0, 0
         self._due = monotonic() + QUIET_SECONDS
 
@@ -27,7 +28,7 @@ class Ticker:
         self._done += 1
         if monotonic() < self._due:
             return
-        line = f"Verifying {self._done} of {self._total}: {what}"
+        line = f"{self._doing} {self._done} of {self._total}: {what}"
         if sys.stderr.isatty():
             self._width = shutil.get_terminal_size().columns - 1
             print(line[: self._width].ljust(self._width), end="\r", file=sys.stderr, flush=True)

@@ -1,13 +1,12 @@
 """Proves a course: every block runs, is run again under other conditions, and is compared with its committed output."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..kernel.protocol import Request
-from ..model.blocks import Block
+from ..model.blocks import Block, Exercise
 from ..model.course import Course
 from ..model.outcome import Outcome
 from ..model.page import Page
@@ -20,14 +19,14 @@ from ..runtime.front_end import read_manifest
 from ..runtime.node import find_node
 from ..runtime.packages import fetch_packages
 from ..runtime.runner import Child, Job, Runner
-from .cache import PageResults
+from .cache import PageResults, is_repeatable
+from .mutants import Tally, try_mutants
 from .steadiness import Steadiness, nearby_code
 from .ticker import Ticker
 from .unused import check_unused_outputs
 
 UPDATE = "if the change is meant, run `playground check --update` and review the diff"
 PATIENCE = 4  # times the limit, for a repeat: it is there to compare outputs, and Pyodide is slower
-SHORTAGE = re.compile(r"\b(MemoryError|OSError|BlockingIOError)\b")  # of memory, disk or descriptors
 
 
 @dataclass
@@ -38,6 +37,7 @@ class Verification:
     ran: list[Block] = field(default_factory=list)  # the others were proved by earlier results, or run no code
     updated: list[Path] = field(default_factory=list)
     removed: list[Path] = field(default_factory=list)
+    mutants: Tally | None = None
 
 
 class Verifier:
@@ -52,8 +52,17 @@ class Verifier:
         """Raises Mistake. Results are kept only if the whole block holds, so no failure comes from the cache."""
         self._results = results
         self._fresh: dict[str, object] = {}
+        failed_trials = []
         for proof in block.proofs():
-            self._prove(block, proof)
+            try:
+                self._prove(block, proof)
+            except Mistake as mistake:
+                if proof.about is None:
+                    raise
+                mistake.line = mistake.line or proof.about[1]
+                failed_trials.append(mistake)
+        if failed_trials:
+            raise ExceptionGroup("failed trials", failed_trials)
         block.validate()
         block.verify(self)
         for key, result in self._fresh.items():
@@ -61,11 +70,13 @@ class Verifier:
 
     def run(self, block: Block, request: Request, time_limit: float, stdin: list[str] | None = None) -> Outcome:
         """Run code in the block's example on CPython, unless the cache knows the outcome."""
-        job = Job(block.page.example, request, time_limit, stdin or [])
+        return self._outcome(block, Job(block.page.example, request, time_limit, stdin or []), str(block))
+
+    def _outcome(self, block: Block, job: Job, subject: str) -> Outcome:
         key = job.key("outcome")
         if stored := self._results.get(key):
             return Outcome(**stored)
-        with self._running(block, str(block)):
+        with self._running(block, subject):
             outcome = job.run_on(self._runner)
         # Pictures are large, and are drawn here only to see that they can be.
         events = [event | {"pictures": []} if event["type"] == "pictures" else event for event in outcome.events]
@@ -74,7 +85,7 @@ class Verifier:
 
     def _prove(self, block: Block, proof: Proof) -> None:
         job = Job(block.page.example, proof.request, proof.time_limit or block.page.meta.time_limit, proof.stdin)
-        outcome = self.run(block, job.request, job.time_limit, job.stdin)
+        outcome = self._outcome(block, job, proof.about[0] if proof.about else str(block))
         proof.judge(outcome)
         if proof.steady is not Steady.NOWHERE and (outcome.used or proof.steady is not Steady.IF_IN_DOUBT):
             self._require_steady(block, job, outcome, in_browser=proof.steady is Steady.ON_BOTH_PYTHONS)
@@ -118,9 +129,7 @@ class Verifier:
             raise Mistake(f"{block} no longer prints what {name} holds", UPDATE, detail=detail)
 
     def _keep(self, key: str, result: object, outcome: Outcome) -> None:
-        """Note a result for the cache, unless it came from the machine rather than from the example."""
-        errors = [outcome.failure["type"]] if outcome.failure else [verdict["message"] for verdict in outcome.verdicts]
-        if "outside" not in outcome.used and not any(map(SHORTAGE.search, errors)):
+        if is_repeatable(outcome):
             self._fresh[key] = result
 
     @contextmanager
@@ -134,11 +143,13 @@ class Verifier:
             raise Mistake(f"{subject} {mistake.message}", mistake.fix, detail=mistake.detail) from None
 
 
-def verify(course: Course, update: bool = False, *, reuse: bool = True, pyodide: bool = True) -> Verification:
+def verify(
+    course: Course, update: bool = False, *, reuse: bool = True, pyodide: bool = True, mutants: bool = False
+) -> Verification:
     """Fetch the course's packages and prove its blocks. What is found goes into its problems and warnings.
 
     `update` rewrites the stored outputs, `reuse` allows cached results, and `pyodide` compares the two Pythons if there
-    is a Node to do it with.
+    is a Node to do it with. `mutants` also tries the exercises' checks on small changes to their solutions.
     """
     fetch_packages(course)
     node = find_node() if pyodide else None
@@ -146,15 +157,19 @@ def verify(course: Course, update: bool = False, *, reuse: bool = True, pyodide:
     done.removed = check_unused_outputs(course, remove=update)
     pages = [page for page in course.pages if page.blocks and page.can_run]
     ticker = Ticker(sum(len(page.blocks) for page in pages))
+    proved: list[Block] = []
     with Runner() as runner, closing(Steadiness(node)) as steadiness, ticker:
         verifier = Verifier(course, runner, steadiness, done, update)
         for page in pages:
             with page.collecting():
-                _verify_page(page, verifier, PageResults(page, cache_folder(course.root), reuse), ticker)
+                proved += _verify_page(page, verifier, PageResults(page, cache_folder(course.root), reuse), ticker)
+    if mutants:
+        done.mutants = try_mutants(course, [block for block in proved if isinstance(block, Exercise)], reuse)
     return done
 
 
-def _verify_page(page: Page[Block], verifier: Verifier, results: PageResults, ticker: Ticker) -> None:
+def _verify_page(page: Page[Block], verifier: Verifier, results: PageResults, ticker: Ticker) -> list[Block]:
+    """Returns the blocks that hold."""
     sound: list[Block] = []
     for block in page.blocks:
         ticker.tick(f"{page.path}:{block.line}")
@@ -164,3 +179,4 @@ def _verify_page(page: Page[Block], verifier: Verifier, results: PageResults, ti
                 page.report(weakness, block.line, "warning")
             sound.append(block)
     results.save()
+    return sound

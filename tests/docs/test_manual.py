@@ -8,7 +8,7 @@ from playground.model import blocks
 from playground.model.options import Options
 from playground.plugin import Settings
 from tests.docs.manual import fences, manual
-from tests.support import CONFIG, checked, playground
+from tests.support import CONFIG, checked, playground, write_course
 
 
 def models(base):
@@ -63,3 +63,12 @@ def test_the_tutorial_works_step_by_step(tmp_path):
                 result = playground(folder, *arguments)
                 assert (program, result.returncode) == ("playground", 0), result.stdout
     assert 'data-cell="mend"' in (folder / "public/leap-years/index.html").read_text(encoding="utf-8")
+
+
+def test_the_example_of_proving_checks_holds_and_its_message_is_real(tmp_path):
+    (_, path, program), (_, _, lesson), (_, _, message) = fences("exercises.md")
+    write_course(tmp_path, {"lessons/a.md": lesson, path.replace("<lesson>", "a"): program})
+    result = playground(tmp_path, "check", "--update", "--strict", "--mutants")
+    assert (result.returncode, "1 marked as equivalent, 0 let through" in result.stdout) == (0, True), result.stdout
+    as_starter = "//// wrong\n```python\n" + program + "```\n" + message + "////\n//// solution"
+    assert checked(tmp_path, {"lessons/a.md": lesson.replace("//// solution", as_starter)})[0].problems == []

@@ -1,7 +1,8 @@
 """`exercise`: edit names or files of the example until the checks pass."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TypedDict
 
 from ...kernel.definitions import defined_names
@@ -10,10 +11,11 @@ from ..options import Options, Texts
 from ..outcome import Outcome
 from ..problems import Mistake, suggest
 from ..proof import Proof
-from ..scan import Piece, markdown_of
+from ..scan import Node, Piece, markdown_of
 from .assertions import parse, take_assertions
 from .base import options_of
 from .cell import Cell, CellOptions, CellSpec, blame_program
+from .trials import Trial, feedback_of, read_equivalents
 
 
 class ExerciseOptions(CellOptions):
@@ -35,10 +37,10 @@ class ExerciseSpec(CellSpec):
 
 
 class Exercise(Cell):
-    """Code to write. Its starter must fail the checks, and its solution must pass them."""
+    """Code to write. Its starter and its `wrong` solutions must fail the checks, and the other solutions must pass."""
 
     kind = "exercise"
-    parts = ("hint", "check", "starter", "solution", "explain")
+    parts = ("hint", "check", "starter", "solution", "explain", "right", "wrong", "equivalent")
     checkpoint = True
     options: ExerciseOptions
 
@@ -57,6 +59,9 @@ class Exercise(Cell):
         self.starters |= self.own_starters
         self.checks = self._read_checks()
         self._read_solution()
+        self.right = [self._read_trial(part) for part in self.node.parts_named("right")]
+        self.wrong = [self._read_trial(part) for part in self.node.parts_named("wrong")]
+        self.equivalents = [found for part in self.node.parts_named("equivalent") for found in read_equivalents(part)]
 
     def _previous_stage(self) -> "Exercise | None":
         if self.options.after is None:
@@ -85,14 +90,19 @@ class Exercise(Cell):
         return checks
 
     def _read_solution(self) -> None:
-        part = self.required_part("solution")
+        self.changes, self.solution_prose = self._edits_and_prose(self.required_part("solution"))
+        self.solution: dict[str, str] = self.starters | self.changes
+
+    def _read_trial(self, part: Node) -> Trial:
+        changes, prose = self._edits_and_prose(part)
+        return Trial(part, changes, " ".join(prose.split()))
+
+    def _edits_and_prose(self, part: Node) -> tuple[dict[str, str], str]:
         options_of(part, Options)
         pieces = list(part.body)
-        self.changes = self._take_edits(pieces)
-        if not self.changes:
-            raise Mistake("this `solution` has no code", "add a fence for each editor that changes", part.line)
-        self.solution: dict[str, str] = self.starters | self.changes
-        self.solution_prose = markdown_of(pieces)
+        if not (changes := self._take_edits(pieces)):
+            raise Mistake(f"this `{part.name}` has no code", "add a fence for each editor that changes", part.line)
+        return changes, markdown_of(pieces)
 
     def _take_edits(self, pieces: list[Piece]) -> dict[str, str]:
         edits = {}
@@ -120,24 +130,61 @@ class Exercise(Cell):
     def request(self) -> Request:
         return super().request() | {"edits": self.solution, "checks": self.checks}
 
+    def attempt(self, edits: dict[str, str]) -> Request:
+        """The run that a learner's Check makes, with these texts in the editors."""
+        return {"code": self.code, "edits": edits, "checks": self.checks}
+
     def proofs(self) -> Iterator[Proof]:
+        def trying(edits: dict[str, str], judge: Callable[[Outcome], None], trial: Trial | None = None) -> Proof:
+            about = (f"{trial} of {self}", trial.part.line) if trial else None
+            return Proof(self.attempt(edits), judge, self.time_limit, self.options.stdin, about=about)
+
         for starter in [self.starters] if self.starters == self.untouched else [self.starters, self.untouched]:
-            request: Request = {"code": self.code, "edits": starter, "checks": self.checks}
-            yield Proof(request, self._judge_starter, self.time_limit, self.options.stdin)
+            yield trying(starter, self._judge_starter)
         yield from super().proofs()
+        for trial in self.right:
+            yield trying(self.starters | trial.changes, partial(self._judge_right, trial), trial)
+        for trial in self.wrong:
+            yield trying(self.starters | trial.changes, partial(self._judge_wrong, trial), trial)
+        for trial in self.previous.right if self.previous else ():
+            carried = self.starters | trial.changes | self.own_starters | self.changes
+            if carried != self.solution:
+                yield trying(carried, partial(self._judge_carried, trial), trial)
 
     def _judge_starter(self, outcome: Outcome) -> None:
         if outcome.passed:
             raise Mistake(f"the starter of {self} already passes", "add a check that only a solution meets")
 
+    def _judge_right(self, trial: Trial, outcome: Outcome) -> None:
+        if not outcome.passed:
+            fix = "loosen the check or, if this is not right after all, make it a `wrong` part"
+            raise Mistake(f"{trial} of {self} fails", fix, trial.part.line, feedback_of(outcome))
+
+    def _judge_wrong(self, trial: Trial, outcome: Outcome) -> None:
+        line, shown = trial.part.line, feedback_of(outcome)
+        if outcome.passed:
+            raise Mistake(f"{trial} of {self} passes", "add a check that it fails", line)
+        if not trial.feedback:
+            fix = "below its code, write the words that the learner must see. Today they see the text above"
+            raise Mistake(f"{trial} of {self} does not say what feedback it should get", fix, line, shown)
+        if trial.feedback not in " ".join(shown.split()):
+            fix = "the learner sees the text above: mend the check's message, or the words in this part"
+            raise Mistake(f"{trial} of {self} fails, but not with “{trial.feedback}”", fix, line, shown)
+
+    def _judge_carried(self, trial: Trial, outcome: Outcome) -> None:
+        if not outcome.passed:
+            message = f"the solution of {self} fails for a learner who gave {trial} to {self.previous}"
+            fix = "make this stage accept whatever passes the one before, or tighten that one"
+            raise Mistake(message, fix, trial.part.line, feedback_of(outcome))
+
     def judge(self, outcome: Outcome) -> None:
         if outcome.failure and all(name.isidentifier() for name in self.solution):
             blame_program(self.page, outcome.failure)
         if not outcome.passed:
-            reasons = [f"{v['label']}: {v['message']}" for v in outcome.verdicts if not v["passed"]]
-            detail = outcome.failure["traceback"] if outcome.failure else "\n".join(reasons)
             line = self.required_part("solution").line
-            raise Mistake(f"the solution of {self} fails", "mend the solution, or the check", line, detail)
+            raise Mistake(
+                f"the solution of {self} fails", "mend the solution, or the check", line, feedback_of(outcome)
+            )
         super().judge(outcome)
 
     def spec(self) -> ExerciseSpec:

@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 
 import pytest
 from hypothesis import settings
@@ -15,6 +16,16 @@ os.environ.setdefault("PLAYGROUND_NODE", "none")
 def pytest_collection_modifyitems(items):
     # Once Playwright has started, its event loop is running in this thread, and asyncio.run() refuses to work.
     items.sort(key=lambda item: "playground_browser" in item.fixturenames)
+
+
+@pytest.fixture
+def terminal_signals():
+    """Ctrl-C and a closed terminal act as usual, here and in child processes, even under nohup."""
+    usual = {signal.SIGINT: signal.default_int_handler, signal.SIGHUP: signal.SIG_DFL}
+    before = {number: signal.signal(number, handler) for number, handler in usual.items()}
+    yield
+    for number, handler in before.items():
+        signal.signal(number, handler)
 
 
 @pytest.fixture

@@ -19,6 +19,7 @@ from .folder import Folder
 from .options import read_options
 from .page import FrontMatter, Page
 from .problems import Mistake, Problem, Severity, suggest
+from .renames import Renames, read_renames
 from .scan import Scanner
 from .strings import load_strings
 from .text import read_text
@@ -37,6 +38,7 @@ class Course:
     drafts: list[Page[Block]] = field(default_factory=list)  # left out by `draft_docs` or `exclude_docs`
     own_problems: list[Problem] = field(default_factory=list)  # of no one page; warnings too
     compile_packages: bool = True
+    renames: Renames = field(default_factory=Renames)
 
     @property
     def lessons(self) -> list[Page[Block]]:
@@ -84,6 +86,7 @@ def load_course(config: MkDocsConfig, with_drafts: bool = False) -> Course:
         drafts,
         own_problems=[reader.overlooked(file) for file in all_files if _is_misnamed_page(file)],
         compile_packages=settings["compile_packages"],
+        renames=read_renames(pages, Path(config.docs_dir).name),
     )
 
 
@@ -140,7 +143,7 @@ class _Reader:
         page.meta = meta = read_options(FrontMatter, lines, 1, "the front matter")
         for number, line in enumerate(lines, 2):
             key = line.partition(":")[0]
-            for known in ("example", "uses", "program", "packages", "time_limit"):
+            for known in ("example", "uses", "program", "packages", "time_limit", "formerly"):
                 if key != known and _is_slip(key.lower().replace("-", "_"), known):
                     page.report(Mistake(f"the front matter has no key `{key}`", f"did you mean `{known}`?", number))
         folder = self.named_folder(meta.example, lines) if meta.example else page.example.folder

@@ -28,6 +28,7 @@ class FrontMatter(Options):
     packages: Texts = Field(default_factory=list)
     time_limit: Seconds = 30
     lesson: bool = True
+    formerly: Texts = Field(default_factory=list)
 
 
 class _Content(Protocol):

@@ -48,10 +48,22 @@ class Lesson(TypedDict):
     checkpoints: list[Checkpoint]
 
 
+class RenamedLesson(TypedDict):
+    was: str
+    now: str
+
+
+class RenamedBlock(TypedDict):
+    was: tuple[str, str]  # a lesson's id, and the block's
+    now: tuple[str, str]
+
+
 class CourseDescription(TypedDict):
     id: str
     title: str
     lessons: list[Lesson]
+    renamedLessons: list[RenamedLesson]
+    renamedBlocks: list[RenamedBlock]
     pages: list[str]
     pythonPages: list[str]  # the pages that have cells
     reviewUrl: str | None
@@ -68,6 +80,8 @@ def describe_course(course: Course, files: dict[str, BuiltFile]) -> CourseDescri
         "id": course.id,
         "title": course.title,
         "lessons": [describe_lesson(lesson) for lesson in course.lessons if not lesson.problems],
+        "renamedLessons": [{"was": was, "now": now} for was, now in course.renames.lessons.items()],
+        "renamedBlocks": [{"was": was, "now": now} for was, now in course.renames.blocks.items()],
         "pages": [page.url for page in course.pages],
         "pythonPages": [page.url for page in course.pages if any(block.has_output for block in page.blocks)],
         "reviewUrl": next((block.page.url for block in course.blocks if block.kind == "review"), None),

@@ -41,6 +41,7 @@ def check_unused_outputs(course: Course, remove: bool) -> list[Path]:
 def _unused(path: Path, ids: set[str], course: Course) -> Problem:
     guess = suggest(path.stem, ids)
     fix = "delete it, or run `playground check --update`, which does"
+    fix += f". If its block was published and has a new id, give that `formerly: {path.stem}`"
     return Problem(
         _name(path, course), 1, "no block uses this output", f"{guess} If not, {fix}" if "?" in guess else fix
     )

@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
-from ..options import Model, Options, read_options
+from ..options import Model, Options, Texts, read_options
 from ..page import Page
 from ..problems import Mistake
 from ..proof import Proof, RunsCode
@@ -21,6 +21,7 @@ class WithId(Options):
     """The options of a block whose work is saved."""
 
     id: Id
+    formerly: Texts = Field(default_factory=list)
 
 
 class MaybeId(Options):
@@ -42,6 +43,7 @@ class Block:
         self.node, self.page = node, page
         self.line, self.title = node.line, node.title
         self.id = f"{self.kind}-at-{node.line}"
+        self.former_names: list[str] = []  # each an id, or a lesson's path and an id
         self.body = list(node.body)
         self.hints = [self.prose_of(part) for part in node.parts_named("hint")]
         explain = self.single_part("explain")
@@ -90,6 +92,7 @@ class Block:
         """Read the options, and take the block's id from them."""
         options = options_of(self.node, model)
         self.id = getattr(options, "id", None) or self.id
+        self.former_names = getattr(options, "formerly", [])
         return options
 
     def single_part(self, name: str) -> Node | None:

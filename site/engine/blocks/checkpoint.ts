@@ -8,11 +8,16 @@ import { Block } from "./block";
 
 const MISSES_BEFORE_HELP = 2;
 
+const plain = (answer: Answer) => JSON.stringify([answer].flat().map((text) => text.trimEnd()));
+
 export const verdict = (right: boolean, text: string): HTMLElement =>
   h("p", { class: "pg-verdict", "data-tone": right ? "good" : "bad" }, text);
 
 /** A block that is marked: attempts, hints, Skip, and the answer on request. */
 export abstract class Checkpoint<Spec extends BlockSpec> extends Block<Spec> {
+  private readonly changedNote = h("p", { class: "pg-changed" }, t("work_changed"));
+  private isCheckingAgain = false;
+
   /** Whether a saved answer is right under the block as now published; undefined if only a new try can tell. */
   protected abstract isRight(answer: Answer): boolean | undefined;
 
@@ -20,9 +25,16 @@ export abstract class Checkpoint<Spec extends BlockSpec> extends Block<Spec> {
   protected abstract feedback(attempt: Attempt): Child[];
 
   protected setUp(): void {
+    // The second click of a double click must not open a second hint.
+    this.action("hint")?.addEventListener("click", (event) => event.detail > 1 && event.stopImmediatePropagation());
     this.onAction("hint", () => this.showHint());
     this.onAction("skip", () => this.skip());
     this.onAction("reveal", () => this.reveal());
+  }
+
+  /** What the learner has in the block now, in the form that `submit` takes. */
+  protected get work(): Answer | null {
+    return this.record.answer;
   }
 
   /** The learner has nothing more to work out here, so the answer and its reason may be shown. */
@@ -35,38 +47,62 @@ export abstract class Checkpoint<Spec extends BlockSpec> extends Block<Spec> {
     return this.record.misses >= MISSES_BEFORE_HELP;
   }
 
-  /** The attempt behind the present mark. */
+  /** The attempt behind the present mark. After an import it may not be the last one. */
   protected get attempt(): Attempt | undefined {
-    const { result, attempts } = this.record;
-    return result === "correct" || result === "incorrect" ? attempts.findLast((made) => !made.review) : undefined;
+    const { result, attempts, revision } = this.record;
+    if (result !== "correct" && result !== "incorrect") return undefined;
+    const wasMarkedAgain = (made: Attempt) => made.revision !== revision;
+    return attempts.findLast(
+      (made) => !made.review && (made.correct === (result === "correct") || wasMarkedAgain(made)),
+    );
+  }
+
+  /** Whether the mark is for other work than what the block now holds. */
+  protected get workHasChanged(): boolean {
+    const [attempt, work] = [this.attempt, this.work];
+    return attempt !== undefined && work !== null && plain(work) !== plain(this.answerOf(attempt));
+  }
+
+  /** An attempt's answer, in the block's present wording. */
+  protected answerOf(attempt: Attempt): Answer {
+    return attempt.answer;
+  }
+
+  override say(...feedback: Child[]): void {
+    super.say(this.hasAttribute("data-changed") && this.changedNote, ...feedback);
   }
 
   protected render(loaded: boolean): void {
-    const { result, hintsShown, revision } = this.record;
-    if (loaded && result && revision !== this.spec.revision) {
-      this.markAgain();
-      return;
-    }
-    if (result) this.dataset.result = result;
-    else delete this.dataset.result;
-    find(this, ".pg-badge").textContent = result && t(`result_${result}`);
+    const { result, hintsShown } = this.record;
+    if (loaded && this.isRepublished && !this.isCheckingAgain && this.markAgain()) return;
+    const hasFlipped = this.showMark();
     const hints = this.secrets("hint");
     for (const [index, hint] of hints.entries()) hint.hidden = index >= hintsShown;
     for (const reason of this.secrets("explain")) reason.hidden = !this.settled;
     setEnabled(this.action("hint"), hintsShown < hints.length);
     setEnabled(this.action("skip"), result !== "correct" && result !== "skipped");
     this.action("reveal")?.toggleAttribute("hidden", !this.deservesHelp || this.settled);
-    if (loaded) this.say(...this.standingFeedback());
+    // What was said of a wrong answer stays while the learner mends it. "Correct" does not stay beside other work.
+    if (loaded || (hasFlipped && result === "correct")) this.say(...this.standingFeedback());
+    else if (hasFlipped) this.say(...findAll(find(this, '[role="status"]'), ":scope > :not(.pg-changed)"));
   }
 
   protected standingFeedback(): Child[] {
     const attempt = this.attempt;
+    if (this.isRepublished || (this.workHasChanged && this.record.result === "correct")) return [];
     if (attempt) return this.feedback(attempt);
     return [this.record.result === "skipped" && h("p", {}, t("skipped"))];
   }
 
+  /** Records a try. The same answer again, as from a double click, is no new try. */
   protected submit(answer: Answer, correct: boolean, shouldSay = true): void {
     const { revision } = this.spec;
+    const last = this.attempt;
+    this.isCheckingAgain = false;
+    if (last?.revision === revision && last.correct === correct && plain(last.answer) === plain(answer)) {
+      this.render(shouldSay);
+      return;
+    }
     const attempt = { at: now(), answer, correct, revision, revealed: this.settled, review: false };
     this.save((record) => {
       record.attempts.push(attempt);
@@ -87,22 +123,44 @@ export abstract class Checkpoint<Spec extends BlockSpec> extends Block<Spec> {
     if (hadFocus) this.action("check")?.focus({ preventScroll: true });
   }
 
-  /** Called after a republished block's mark was withdrawn. */
-  protected retry(): void {}
+  /** For a republished block whose code has to run again. Returns whether it has started that, and will `submit`. */
+  protected checkAgain(_attempt: Attempt): boolean {
+    return false;
+  }
 
-  private markAgain(): void {
+  /** Whether the saved mark was given under an earlier version of the block. */
+  private get isRepublished(): boolean {
+    return this.record.result !== null && this.record.revision !== this.spec.revision;
+  }
+
+  /** Returns whether the work has just begun, or ceased, to differ from what was marked. */
+  private showMark(): boolean {
+    const result = this.isRepublished ? null : this.record.result;
+    const changed = result !== null && this.workHasChanged;
+    if (result) this.dataset.result = result;
+    else delete this.dataset.result;
+    find(this, ".pg-badge").textContent = result && t(changed ? "result_changed" : `result_${result}`);
+    const before = this.hasAttribute("data-changed");
+    return this.toggleAttribute("data-changed", changed) !== before;
+  }
+
+  /** Returns whether that is done, and the block drawn. If not, the saved mark stays until the new check ends. */
+  private markAgain(): boolean {
     const attempt = this.attempt;
-    const right = attempt && this.isRight(attempt.answer);
-    this.save((record) => {
-      record.revision = this.spec.revision;
-      if (attempt) record.result = right === undefined ? null : right ? "correct" : "incorrect";
-    }, true);
+    this.isCheckingAgain = attempt !== undefined && this.checkAgain(attempt);
+    if (!this.isCheckingAgain) {
+      const right = attempt && this.isRight(this.answerOf(attempt));
+      this.save((record) => {
+        record.revision = this.spec.revision;
+        if (attempt) record.result = right === undefined ? null : right ? "correct" : "incorrect";
+      }, true);
+    }
     this.notice(
       "changed",
       h("span", {}, t("checkpoint_changed")),
       button(t("dismiss"), () => this.notice("changed")),
     );
-    if (attempt && right === undefined) this.retry();
+    return !this.isCheckingAgain;
   }
 
   private showHint(): void {

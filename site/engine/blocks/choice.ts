@@ -4,6 +4,7 @@ import type { Answer, Attempt } from "../generated/records";
 import type { ChoiceSpec } from "../generated/specs";
 import { learner } from "../progress/slots";
 import { Checkpoint, verdict } from "./checkpoint";
+import { asWordedNow } from "./rewording";
 
 interface Option {
   text: string;
@@ -38,15 +39,24 @@ export default class Choice extends Checkpoint<ChoiceSpec> {
     }
     list.addEventListener("change", () => this.save((record) => Object.assign(record, { answer: this.chosen })));
     this.onAction("check", () => {
-      if (this.chosen.length) this.submit(this.chosen, this.isRight(this.chosen));
+      if (this.chosen.length) this.submit(this.chosen, this.isRight(this.chosen) === true);
       else this.say(h("p", {}, t("pick_first")));
     });
   }
 
+  protected override get work(): string[] | null {
+    const { answer } = this.record;
+    return answer === null ? null : this.reworded(answer, this.attempt?.correct ?? true);
+  }
+
+  protected override answerOf({ answer, correct }: Attempt): string[] {
+    return this.reworded(answer, correct);
+  }
+
   protected override render(loaded: boolean): void {
     if (loaded) {
-      const marked = [this.attempt?.answer ?? []].flat();
-      const picked = [this.record.answer ?? []].flat();
+      const marked = this.attempt ? this.answerOf(this.attempt) : [];
+      const picked = this.work ?? [];
       const settled = this.settled;
       for (const { text, row, input, why } of this.options) {
         const right = this.spec.right.includes(text);
@@ -61,18 +71,27 @@ export default class Choice extends Checkpoint<ChoiceSpec> {
     super.render(loaded);
   }
 
-  protected isRight(answer: Answer): boolean {
+  protected isRight(answer: Answer): boolean | undefined {
     const chosen = [answer].flat();
+    if (!chosen.every((text) => this.spec.options.includes(text))) return undefined; // that option is gone
     return chosen.length === this.spec.right.length && this.spec.right.every((text) => chosen.includes(text));
   }
 
-  protected feedback({ answer }: Attempt): Child[] {
-    const chosen = this.options.filter(({ text }) => [answer].flat().includes(text));
+  protected feedback(attempt: Attempt): Child[] {
+    const answer = this.answerOf(attempt);
+    const chosen = this.options.filter(({ text }) => answer.includes(text));
     const wrong = chosen.filter(({ text }) => !this.spec.right.includes(text));
-    const right = this.isRight(answer);
+    const right = this.isRight(answer) === true;
     const explained = (wrong.length ? wrong : chosen).map(({ why }) => Object.assign(why, { hidden: false }));
     const incomplete = !right && !wrong.length && chosen.length > 0;
     return [verdict(right, t(right ? "right" : incomplete ? "more_options" : "not_yet")), ...explained];
+  }
+
+  /** Saved options in their present wording. Those of a right answer are looked for among the right ones first. */
+  private reworded(answer: Answer, wasRight: boolean): string[] {
+    const saved = [answer].flat();
+    const found = asWordedNow(saved, this.spec.options, wasRight ? this.spec.right : []);
+    return saved.map((text, index) => found[index] ?? text);
   }
 
   private get chosen(): string[] {

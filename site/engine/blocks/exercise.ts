@@ -28,13 +28,17 @@ export default class Exercise extends Checkpoint<ExerciseSpec> {
     this.editors = new Editors(this, sources, () => this.run());
     this.runner = new CellRunner(this, this.editors);
     previous?.addEventListener("pg-saved", () => {
-      this.editors.sync();
+      this.render(false);
       this.dispatchEvent(new Event("pg-saved"));
     });
-    this.onAction("check", () => this.check());
+    this.onAction("check", () => this.check(() => this.editors.texts));
     this.onAction("run", () => this.run());
     this.onAction("solution", () => this.showSolution());
     enableSharing(this, this.editors);
+  }
+
+  protected override get work(): string[] {
+    return Object.values(this.editors.texts);
   }
 
   protected override render(loaded: boolean): void {
@@ -57,8 +61,14 @@ export default class Exercise extends Checkpoint<ExerciseSpec> {
     return undefined;
   }
 
-  protected override retry(): void {
-    this.check();
+  /** Checks the code that earned the mark, even if the learner has gone on editing since. */
+  protected override checkAgain({ answer }: Attempt): boolean {
+    const { names, texts } = this.editors;
+    const marked = answer.length === names.length ? answer : [];
+    const isDraft = (name: string) => this.record.drafts.some((draft) => draft.name === name);
+    const edits = names.map((name, index) => [name, (isDraft(name) && marked[index]) || texts[name]]);
+    this.check(() => Object.fromEntries(edits));
+    return true;
   }
 
   protected feedback({ correct }: Attempt): Child[] {
@@ -75,12 +85,10 @@ export default class Exercise extends Checkpoint<ExerciseSpec> {
     this.runner.launch(() => ({ request: { code: this.spec.code, edits: this.editors.texts }, report: () => [] }));
   }
 
-  private check(): void {
+  private check(texts: () => Record<string, string>): void {
     this.runner.launch(() => {
       const { code, checks } = this.spec;
-      const edits = this.editors.texts;
-      // An old mark must not stand for code that now hangs or crashes, and so never reports.
-      if (this.attempt) this.save((record) => Object.assign(record, { result: null }));
+      const edits = texts();
       return { request: { code, edits, checks }, original: true, report: (outcome) => this.report(outcome, edits) };
     });
   }
@@ -90,6 +98,7 @@ export default class Exercise extends Checkpoint<ExerciseSpec> {
     const right = verdicts.filter((check) => check.passed).length;
     const passed = !failure && right === total;
     this.submit(Object.values(edits), passed, false);
+    if (passed && this.workHasChanged) return [];
     if (failure) return [verdict(false, t("exercise_error"))];
     const summary = passed ? t("exercise_passed") : t("checks_right", { right, total });
     return [verdict(passed, summary), h("ul", { class: "pg-lines" }, ...verdicts.map(checkRow))];

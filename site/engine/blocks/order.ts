@@ -3,6 +3,7 @@ import { announce, button, type Child, find, findAll, h, setEnabled } from "../d
 import type { Answer, Attempt } from "../generated/records";
 import type { OrderSpec } from "../generated/specs";
 import { Checkpoint, verdict } from "./checkpoint";
+import { asWordedNow } from "./rewording";
 
 export default class Order extends Checkpoint<OrderSpec> {
   private list!: HTMLElement;
@@ -16,13 +17,20 @@ export default class Order extends Checkpoint<OrderSpec> {
       this.rows.set(step, row);
       this.addHandles(step, row);
     }
-    this.onAction("check", () => this.submit(this.order, this.isRight(this.order)));
+    this.onAction("check", () => this.submit(this.order, this.isRight(this.order) === true));
+  }
+
+  protected override get work(): string[] {
+    return this.order;
+  }
+
+  protected override answerOf({ answer }: Attempt): string[] {
+    return this.reworded(answer);
   }
 
   protected override render(loaded: boolean): void {
     const order = this.order;
-    const marked = this.attempt?.answer;
-    const isMarked = JSON.stringify(marked) === JSON.stringify(order);
+    const isMarked = this.attempt !== undefined && !this.workHasChanged;
     const focused = document.activeElement;
     for (const [index, step] of order.entries()) {
       const row = this.rows.get(step) as HTMLElement;
@@ -38,11 +46,13 @@ export default class Order extends Checkpoint<OrderSpec> {
     super.render(loaded);
   }
 
-  protected isRight(answer: Answer): boolean {
+  protected isRight(answer: Answer): boolean | undefined {
+    if (answer.length !== this.spec.steps.length) return undefined; // there is a step that the learner never placed
     return JSON.stringify(answer) === JSON.stringify(this.spec.steps);
   }
 
-  protected feedback({ answer }: Attempt): Child[] {
+  protected feedback(attempt: Attempt): Child[] {
+    const answer = this.answerOf(attempt);
     const { steps } = this.spec;
     const right = steps.filter((step, index) => answer[index] === step).length;
     return [
@@ -54,8 +64,11 @@ export default class Order extends Checkpoint<OrderSpec> {
 
   /** The saved order, less steps that the author has removed and plus any they have added. */
   private get order(): string[] {
-    const saved = [this.record.answer ?? []].flat().filter((step) => this.rows.has(step));
-    return [...new Set([...saved, ...this.spec.shuffled])];
+    return [...new Set([...this.reworded(this.record.answer ?? []), ...this.spec.shuffled])];
+  }
+
+  private reworded(answer: Answer): string[] {
+    return asWordedNow([answer].flat(), this.spec.steps).filter((step) => step !== undefined);
   }
 
   private move(step: string, to: number): void {

@@ -127,7 +127,7 @@ def test_an_edited_record_removes_nothing_outside_the_site(course):
     ("tool", "stop"),
     [("playground", "SIGINT"), ("mkdocs", "SIGINT"), ("playground", "SIGHUP"), ("playground", "SIGKILL")],
 )
-def test_an_interrupted_rebuild_leaves_the_old_site_and_the_next_one_works(course, tool, stop):
+def test_an_interrupted_rebuild_leaves_the_old_site_and_the_next_one_works(course, terminal_signals, tool, stop):
     site = build(course)
     before = contents(site)
     replace_in(course / "lessons/index.md", "First", "Second")
@@ -141,7 +141,7 @@ def test_an_interrupted_rebuild_leaves_the_old_site_and_the_next_one_works(cours
     assert not (site / site_folder.STAGE).exists()
 
 
-def test_ctrl_c_waits_while_the_files_are_moved(tmp_path, monkeypatch):
+def test_ctrl_c_waits_while_the_files_are_moved(tmp_path, terminal_signals, monkeypatch):
     replace = Path.replace
 
     def interrupted(path, target):

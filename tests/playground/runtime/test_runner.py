@@ -92,7 +92,7 @@ def test_a_process_that_a_cell_starts_ends_with_the_cell(tmp_path, start, ending
 @linux_only
 @pytest.mark.parametrize("stop", ["SIGHUP", "SIGKILL", "SIGINT"])
 @pytest.mark.parametrize("loop", ["while True: pass", "9**9**9"])
-def test_a_cell_ends_with_the_command_and_its_folder_goes(tmp_path, stop, loop):
+def test_a_cell_ends_with_the_command_and_its_folder_goes(tmp_path, terminal_signals, stop, loop):
     note = tmp_path / "note"
     code = f"import os\nwith open({str(note)!r}, 'w') as file: print(os.getpid(), os.getcwd(), file=file)\n{loop}"
     write_course(tmp_path, {"lessons/a.md": block("run", "x", code, ["time_limit: 3000"])})

@@ -117,7 +117,7 @@ def build(site_dir: Path | None, zensical: bool) -> None:
     """Verify the course and write the static site."""
     from .publish.site_folder import protect_from_build
 
-    config = _config(site_dir=site_dir and str(site_dir.resolve()), strict=True)
+    config = _config(site_dir=site_dir and str(site_dir.expanduser().resolve()), strict=True)
     protect_from_build(Path(config.site_dir).resolve(), Path.cwd().resolve())
     if zensical:
         from .authoring.zensical import build_with_zensical, require_zensical

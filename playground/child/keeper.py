@@ -16,9 +16,21 @@ def end_process_tree(pid: int) -> None:
     """Kill a process that leads its own group, and all that it started."""
     if sys.platform == "win32":
         subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True, check=False)
-    else:
+        return
+    descendants = _descendants(pid)  # those that began a group of their own are found only this way
+    for kill, target in [(os.killpg, pid), *((os.kill, descendant) for descendant in descendants)]:
         with suppress(ProcessLookupError, PermissionError):  # macOS raises the second for a group that has ended
-            os.killpg(pid, signal.SIGKILL)
+            kill(target, signal.SIGKILL)
+
+
+def _descendants(pid: int) -> list[int]:
+    """As far as /proc tells, so only on Linux."""
+    children: list[int] = []
+    with suppress(OSError):
+        for thread in os.listdir(f"/proc/{pid}/task"):
+            with open(f"/proc/{pid}/task/{thread}/children", encoding="ascii") as listing:
+                children += map(int, listing.read().split())
+    return [process for child in children for process in (child, *_descendants(child))]
 
 
 def main() -> None:

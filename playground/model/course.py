@@ -100,6 +100,7 @@ class _Reader:
     def __init__(self, root: Path, foreign: frozenset[str], program: str, strict_marking: bool) -> None:
         self.root, self.foreign, self.program, self.strict_marking = root, foreign, program, strict_marking
         self.examples = root / "examples"
+        self.known = [path.name for path in self.examples.glob("*") if path.is_dir()]
         self.folder = cache(lambda name: Folder(self.examples, name))
 
     def page(self, file: File) -> Page[Block]:
@@ -147,6 +148,11 @@ class _Reader:
                 if key != known and _is_slip(key.lower().replace("-", "_"), known):
                     page.report(Mistake(f"the front matter has no key `{key}`", f"did you mean `{known}`?", number))
         folder = self.named_folder(meta.example, lines) if meta.example else page.example.folder
+        if twin := self.twin_of(folder):
+            message = f"this lesson's example is examples/{folder.name}, and examples/{twin} differs only in case"
+            page.report(
+                Mistake(message, f"rename one, or add `example: {twin}` to the front matter"), severity="warning"
+            )
         program = meta.program or self.program
         page.example = Example(folder, [self.named_folder(name, lines) for name in meta.uses], program)
         if meta.program and not page.example.has(program):
@@ -156,8 +162,16 @@ class _Reader:
         if page.example.has(program):
             page.example.definitions(program)
 
+    def twin_of(self, folder: Folder) -> str | None:
+        """A folder that only a disk which ignores case would take for this one."""
+        return (
+            None
+            if folder.name in self.known
+            else next((n for n in self.known if n.lower() == folder.name.lower()), None)
+        )
+
     def named_folder(self, name: str, lines: list[str]) -> Folder:
-        known = [path.name for path in self.examples.glob("*") if path.is_dir()]
+        known = self.known
         if name not in known:
             line = next((number for number, text in enumerate(lines, 2) if name in text), 1)
             raise Mistake(f"there is no folder examples/{name}", suggest(name, known) if known else "create it", line)

@@ -31,15 +31,20 @@ class Listing(TypedDict):
 
 
 def write_offline_list(site_dir: Path | str) -> None:
+    """Add the list to a site that is otherwise finished."""
     site = Path(site_dir)
     files: list[ListedFile] = []
     for path in sorted(site.rglob("*")):
         name = path.relative_to(site).as_posix()
         if path.is_file() and _is_wanted_offline(name):
-            content = name if NAMED_BY_CONTENT.fullmatch(name) else path.read_bytes()  # the largest need not be read
-            files.append({"path": name, "size": path.stat().st_size, "hash": fingerprint(content)})
+            files.append({"path": name, "size": path.stat().st_size, "hash": hash_of(site, name)})
     listing = Listing(version=1, build=fingerprint(json.dumps(files)), files=files)
     (site / LIST).write_text(json.dumps(listing), encoding="utf-8")
+
+
+def hash_of(site: Path, name: str) -> str:
+    """Changes when this file of a site does. The largest are named by their content, and so need not be read."""
+    return fingerprint(name if NAMED_BY_CONTENT.fullmatch(name) else (site / name).read_bytes())
 
 
 def _is_wanted_offline(name: str) -> bool:

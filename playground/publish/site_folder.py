@@ -6,7 +6,7 @@ import shutil
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from tempfile import gettempdir
@@ -15,12 +15,14 @@ from filelock import FileLock, Timeout
 
 from ..model.problems import SetupError
 from ..model.text import fingerprint, write_whole
-from .offline import LIST
+from .offline import LIST, hash_of
 
-RECORD = ".playground-build.json"  # names the files that builds have written here
+RECORD = ".playground-build.json"  # the name and hash of each file that builds have written here
 STAGE = ".playground-partial"  # inside the folder, so that a file moves into place without being copied
 ADVICE = "Name a new or empty folder, with `site_dir` in mkdocs.yml or with --site-dir. Nothing was changed."
 STOP_SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+
+Entry = tuple[str, str | None]  # a file's name and its hash, if that is known
 
 
 def protect_from_build(site: Path, root: Path) -> None:
@@ -31,7 +33,8 @@ def protect_from_build(site: Path, root: Path) -> None:
         raise SetupError(f"The site cannot be built in {site}, which is a file. {ADVICE}")
     names = sorted(path.name for path in site.glob("[!.]*"))
     if names and _written_by_builds(site) is None:
-        raise SetupError(f"{site} holds files that no build of a course wrote, such as {names[0]}. {ADVICE}")
+        advice = f"Files that belong in the site can go among the lessons. {ADVICE}"
+        raise SetupError(f"{site} holds files that no build of a course wrote, such as {names[0]}. {advice}")
 
 
 @contextmanager
@@ -55,14 +58,17 @@ def publish(stage: Path) -> None:
     """Move a finished site from `staging`'s folder into place, and remove what only earlier builds wrote."""
     site = stage.parent
     new = {path.relative_to(stage).as_posix() for path in stage.rglob("*") if path.is_file()}
-    old = _written_by_builds(site) or set()
+    entries = [(name, hash_of(stage, name)) for name in sorted(new)]
+    # A file that someone has edited or replaced since is theirs now.
+    earlier = [entry for entry in _written_by_builds(site) or () if _is_as_written(site, entry)]
+    old = {name for name, _ in earlier}
     for name in sorted(new):
         if obstacle := _in_the_way(site, name, old):
-            message = f"The site needs {site / name}, and would replace {obstacle}, which no build wrote."
-            raise SetupError(f"{message} Move that away, or delete it. Nothing was changed.")
+            message = f"The site needs {site / name}, and would replace {obstacle}, which is not as a build wrote it."
+            raise SetupError(f"{message} Move that away, or delete it or the whole folder. Nothing was changed.")
     with _uninterrupted():
         # In this order, a power cut at any moment leaves pages that work and a folder that the next build accepts.
-        _record(site, old | new)
+        _record(site, [*earlier, *entries])
         folders = {parent.as_posix() for name in new for parent in PurePosixPath(name).parents}
         _remove(site, {name for name in old if name in folders or not new.isdisjoint(_parents(name))})
         for name in sorted(new, key=lambda name: (name == LIST, name.endswith(".html"))):
@@ -71,7 +77,7 @@ def publish(stage: Path) -> None:
         # On a disk that ignores case, `A.html` of the last build may now be this build's `a.html`.
         folded = {name.casefold(): name for name in new}
         _remove(site, {name for name in old - new if not _is_same_file(site, name, folded.get(name.casefold()))})
-        _record(site, new)
+        _record(site, entries)
 
 
 def _in_the_way(site: Path, name: str, ours: set[str]) -> Path | None:
@@ -107,24 +113,30 @@ def _remove(site: Path, names: set[str]) -> None:
                     (site / parent).rmdir()
 
 
-def _record(site: Path, names: set[str]) -> None:
-    write_whole(site / RECORD, json.dumps({"version": 1, "files": sorted(names)}, indent=0).encode())
+def _record(site: Path, entries: Sequence[Entry]) -> None:
+    write_whole(site / RECORD, json.dumps({"version": 1, "files": entries}).encode())
 
 
-def _written_by_builds(site: Path) -> set[str] | None:
+def _written_by_builds(site: Path) -> list[Entry] | None:
     """None if this is no built site."""
     unreadable = (OSError, ValueError, KeyError, TypeError)
     with suppress(*unreadable):
         return _inside(json.loads((site / RECORD).read_bytes())["files"])
     # A site built by version 0.1.0, or copied without its hidden files, has only the list for saving offline.
     with suppress(*unreadable):
-        listed = [file["path"] for file in json.loads((site / LIST).read_bytes())["files"]]
-        return _inside([LIST, "sitemap.xml.gz", *listed, *(f"{name}.map" for name in listed)])
+        listed = [(file["path"], file["hash"]) for file in json.loads((site / LIST).read_bytes())["files"]]
+        unlisted = [LIST, "sitemap.xml.gz", *(f"{name}.map" for name, _ in listed)]
+        return _inside([*listed, *((name, None) for name in unlisted)])
     return None
 
 
-def _inside(names: list[str]) -> set[str]:
-    return {name for name in names if not Path(name).anchor and ".." not in Path(name).parts}
+def _inside(entries: list[Entry]) -> list[Entry]:
+    return [(name, digest) for name, digest in entries if not Path(name).anchor and ".." not in Path(name).parts]
+
+
+def _is_as_written(site: Path, entry: Entry) -> bool:
+    name, digest = entry
+    return (site / name).is_file() and (digest is None or digest == hash_of(site, name))
 
 
 @contextmanager

@@ -43,6 +43,10 @@ MACHINE = Cause(
     f"{BETWEEN_PYTHONS}: Pyodide and CPython disagree",
     "the browser's Python is 32-bit, has no threads or network, and may be a newer version: print what both share",
 )
+OUTSIDE = Cause(
+    MACHINE.reason,
+    "the browser has no file, process or connection outside the example: move any file that it reads into it",
+)
 
 
 class Steadiness:
@@ -83,7 +87,8 @@ class Steadiness:
         if other.failure and "stack switching" in other.failure["message"]:
             return  # asyncio.run() needs more than this Node has; the browser tests decide
         if detail := _difference(first, other, "CPython", "Pyodide"):
-            raise Mistake(MACHINE.reason, MACHINE.fix, detail=detail)
+            cause = OUTSIDE if "outside" in first.used else MACHINE
+            raise Mistake(cause.reason, cause.fix, detail=detail)
 
     def _cpython(self, **variation: Any) -> Child:
         key = repr(variation)

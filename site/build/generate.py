@@ -69,6 +69,9 @@ def specs() -> Module:
 
 def elements() -> str:
     """Each kind's element is the default export of the file that is named after it."""
+    for kind in KINDS.values():
+        if not (template := ROOT / f"playground/publish/templates/{kind.kind}.html").exists():
+            sys.exit(f"The block `{kind.kind}` needs a template: write {template}.")
     kinds = [kind for kind in KINDS.values() if kind.interactive or _element_of(kind).exists()]
     for kind in kinds:
         if not _element_of(kind).exists():

@@ -25,6 +25,8 @@ class FrontEnd(BuildHookInterface):  # type: ignore[type-arg]
         subprocess.run(
             [npm, "run", "build"], cwd=root, check=True, env=os.environ | {"PLAYGROUND_PYTHON": sys.executable}
         )
+        # Hatch leaves a file out of its package once it is also copied into the course, so the package is added again.
+        build_data["force_include"][str(root / "examples/ragkit")] = "ragkit"
         for path in [path for name in COURSE for path in (root / name, *(root / name).rglob("*"))]:
             parts = path.relative_to(root).parts
             if path.is_file() and not any(part.startswith(".") or part == "__pycache__" for part in parts):

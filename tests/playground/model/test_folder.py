@@ -34,6 +34,11 @@ def test_data_arrives_byte_for_byte_and_text_as_on_any_system(tmp_path, name, sa
     assert course.blocks[0].expected == f"{read or saved}\n"
 
 
+def test_a_folder_that_differs_from_its_lesson_only_in_case_is_named(tmp_path):
+    [warning] = loaded(write_course(tmp_path, {**LESSON, "examples/A/agent.py": ""})).warnings
+    assert "add `example: A`" in warning.fix
+
+
 def test_environments_are_left_out_and_links_are_followed_without_going_round(tmp_path):
     left_out = ["venv/lib/x.py", "py311/pyvenv.cfg", "py311/lib/x.py", "web/node_modules/x.js", "outputs/x.txt"]
     kept = ["env/settings.py", "runs/outputs/x.txt"]

@@ -83,7 +83,7 @@ def test_a_rebuild_drops_its_own_stale_files_and_keeps_the_rest(course, tool):
     assert ((site / "old").exists(), (site / "new/index.html").exists()) == (False, True)
 
 
-@pytest.mark.parametrize("name", ["new/index.html", "new", "new/index.html/notes.txt"])
+@pytest.mark.parametrize("name", ["index.html", "new/index.html", "new", "new/index.html/notes.txt"])
 def test_a_page_never_replaces_someone_elses_file(course, name):
     site = build(course)
     (site / name).parent.mkdir(parents=True, exist_ok=True)
@@ -117,7 +117,9 @@ def test_an_edited_record_removes_nothing_outside_the_site(course):
     site = build(course)
     (site / "link").symlink_to(course / "lessons")
     record = json.loads((site / site_folder.RECORD).read_text())
-    record["files"] += ["../mkdocs.yml", str(course / "examples/index/agent.py"), "link/old.md"]
+    record["files"] += [
+        [name, None] for name in ("../mkdocs.yml", str(course / "examples/index/agent.py"), "link/old.md")
+    ]
     (site / site_folder.RECORD).write_text(json.dumps(record))
     build(course)
     assert all((course / name).exists() for name in ["mkdocs.yml", *COURSE])

@@ -17,6 +17,7 @@ from tests.support import block, checked, wait_until, write_course
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc, or needs Linux's memory limit")
 STARTS = {
     "subprocess": "import subprocess, sys\npid = subprocess.Popen([sys.executable, '-c', 'while True: pass']).pid",
+    "detached": "import subprocess\npid = subprocess.Popen(['sleep', '9999'], start_new_session=True).pid",
     "fork": "import os\npid = os.fork()\nwhile not pid: pass",
     "multiprocessing": (
         "import multiprocessing, time\nprocess = multiprocessing.get_context('fork').Process(target=time.sleep, "

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from math import sqrt
 
+from ..model.blocks.predict import STRICT_REVISION
 from .reading import LeftOut
 from .records import Attempt, BlockRecord, Checkpoint, Export, ExportedLesson
 
@@ -51,7 +52,9 @@ class CheckpointFigures:
 
     def _note(self, attempt: Attempt) -> str:
         text = (attempt.answer if isinstance(attempt.answer, str) else "\n".join(attempt.answer)).strip()
-        key = " ".join(text.casefold().split()) if self.checkpoint.kind == "predict" else text
+        key = text
+        if self.checkpoint.kind == "predict":
+            key = " ".join((text if attempt.revision.endswith(STRICT_REVISION) else text.casefold()).split())
         self._spelling.setdefault(key, text)
         return key
 

@@ -6,6 +6,7 @@ from functools import singledispatch
 from playwright.sync_api import expect
 
 from ..model.blocks import Block, Cell, Choice, Exercise, Order, Predict, Reflect, Run
+from ..model.marking import GAP
 from ..model.stored_output import visible
 from ..model.text import diff, unix_lines
 from .visitor import BlockView
@@ -44,10 +45,14 @@ def _predict(block: Predict, view: BlockView) -> None:
 
     verified = view.root.locator(".pg-verified")
     expect(view.action("run")).to_be_disabled()
-    answer("987654321" if block.answer != "987654321" else "1", "incorrect")
+    if block.form:
+        expect(view.root.locator(".pg-answer textarea")).to_have_value(block.form)
+    # Filled into the form, or else one line too many: neither is taken for a slip in the layout.
+    number = "987654321" if "987654321" not in block.answer else "123456789"
+    answer(GAP.sub(number, block.form) if block.form else f"{block.answer}\n{number}", "incorrect")
     expect(verified).to_be_hidden()
     expect(view.secret("explain")).to_be_hidden()
-    for wrong, _ in block.wrong:
+    for wrong in filter(None, map(block.answer_showing, range(len(block.wrong)))):
         answer(wrong, "incorrect")
         expect(view.status.locator('[data-secret="wrong"]').first).to_be_visible()
     _hints_and_skip(block, view)

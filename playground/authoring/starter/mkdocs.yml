@@ -23,6 +23,7 @@ plugins:
       # Learners' progress is saved under this id. Choose it before you publish, and then keep it.
       id: my-course
       program: main.py
+      strict_marking: true # 3 is not 3.0, and true is not True
 
 markdown_extensions:
   - admonition

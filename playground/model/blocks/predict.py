@@ -1,16 +1,24 @@
 """`predict`: say what the code will print, then run it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import ClassVar
 
+from ..marking import GAP, Question, fits, forgivable_answers, lines_of, mark
+from ..options import Options
 from ..problems import Mistake
-from .base import Block
+from ..scan import Node
+from .base import Block, options_of
 from .cell import Cell, CellOptions, CellSpec
 from .giveaway import find_giveaway
+
+STRICT_REVISION = "-strict"  # ends a revision in which case may count: all that a class report knows of the marking
+FREE = "That did not count as a try."
 
 
 class PredictOptions(CellOptions):
     line: str | None = None
     exact: bool = False
+    strict: bool | None = None
     warnings: bool = True
 
 
@@ -19,15 +27,28 @@ class PredictSpec(CellSpec):
     label: str | None
     outputLines: list[int]
     exact: bool
+    strict: bool
     wrong: list[str]
+    form: str | None
 
 
 class Predict(Cell):
     """Code whose output the learner gives before it runs."""
 
     kind = "predict"
-    parts = ("hint", "wrong", "explain")
+    parts = ("form", "hint", "wrong", "explain")
     checkpoint = True
+    strings: ClassVar[Mapping[str, str]] = {
+        "unreadable_gap": f"Line {{line}} still has a gap to fill. {FREE}",
+        "unreadable_lines": f"Keep to the lines that the box started with. Reset brings them back. {FREE}",
+        "unreadable_form": f"Write line {{line}} in the form “{{shape}}”. {FREE}",
+        "unreadable_one_line": f"The output has several lines: type each on a line of its own. {FREE}",
+        "unreadable_numbering": f"Start line {{line}} with a number and “{{shape}}”, as the output does. {FREE}",
+        "unreadable_numbered": f"Type the lines without numbering them. {FREE}",
+        "unreadable_name": f"Type the whole of line {{line}}, in the form “{{shape}}”. {FREE}",
+        "unreadable_words": f"Type only what is printed, with no unit or words of your own. {FREE}",
+        "unreadable_of": f"Write the count on line {{line}} in the form “{{shape}}”. {FREE}",
+    }
     options: PredictOptions
 
     def read(self) -> None:
@@ -38,6 +59,8 @@ class Predict(Cell):
             if not part.title:
                 raise Mistake("`wrong` does not say which answer", "write `//// wrong | <the answer>`", part.line)
             self.wrong.append((part.title, self.prose_of(part)))
+        form = self.single_part("form")
+        self.form = _read_form(form) if form else None
 
     @property
     def asked_lines(self) -> list[int]:
@@ -56,35 +79,98 @@ class Predict(Cell):
             return self.expected.rstrip()
         return self.labelled_line.strip().removeprefix((self.options.line or "").strip()).strip()
 
+    @property
+    def question(self) -> Question:
+        """What the marker is given. `exact` is stricter than `strict`, and overrules it."""
+        options = self.options
+        strict = self.page.strict_marking if options.strict is None else options.strict
+        wrong = [answer for answer, _ in self.wrong]
+        return Question(self.answer, options.line, options.exact, strict and not options.exact, wrong, self.form)
+
+    def answer_showing(self, position: int) -> str | None:
+        """The output with a line changed to this wrong answer, such that the page shows its feedback."""
+        question = self.question
+        wrong, lines = question.wrong[position], lines_of(question.answer, question.exact)
+        for index in range(len(lines)):
+            given = "\n".join([*lines[:index], wrong, *lines[index + 1 :]])
+            marked = mark(given, question)
+            if not marked.hint and any(position in line.declared for line in marked.lines):
+                return given
+        return None
+
     def validate(self) -> None:
         if self.options.line and len(self.asked_lines) != 1:
             message = f"{len(self.asked_lines)} lines of the output start with {self.options.line!r}"
             raise Mistake(message, "give `line` the start of exactly one line", detail=self.expected)
         if not self.answer:
             raise Mistake(f"{self} prints nothing to predict", "print the value that the learner should find")
-        right = [_plain(line, self.options.exact) for line in self.answer.split("\n")]
+        printed = [line.strip() for line in self.answer.split("\n")]
         for part in self.node.parts_named("wrong"):
-            if _plain(part.title.removeprefix(self.options.line or ""), self.options.exact) in right:
+            if part.title.removeprefix(self.options.line or "").strip() in printed:
                 raise Mistake(f"{part.title!r} is listed as wrong, but the code prints it", "remove it", part.line)
+        if self.form:
+            self._validate_form(self.form)
+
+    def _validate_form(self, form: str) -> None:
+        if hint := mark(self.answer, self.question).hint:
+            fix = f"make line {hint.line} of the form that of the output, with `___` for what is asked"
+            if hint.kind == "lines":
+                fix = "give the form one line for each line that is asked for"
+            elif hint.kind == "gap":
+                fix = "remove the form: the output's own `___` would read as a gap"
+            line = self.required_part("form").line
+            raise Mistake(f"the output of {self} does not fit its form", fix, line, self.answer)
+        for part in self.node.parts_named("wrong"):
+            if not any(fits(part.title, shape, self.options.line) for shape in lines_of(form, exact=False)):
+                fix = "write it as a whole line of the form, with the gaps filled"
+                raise Mistake(f"the wrong answer {part.title!r} fits no line of the form", fix, part.line)
 
     def weaknesses(self, above: list[Block]) -> Iterator[Mistake]:
-        if self.options.warnings and (line := find_giveaway(self, above)):
+        # The first two are not errors, because version 0.1.0 built such blocks.
+        if not self.options.warnings:
+            return
+        if not mark(self.answer, self.question).right:
+            yield Mistake(f"the output of {self} would not be marked right", "print something that can be typed")
+        for position, part in enumerate(self.node.parts_named("wrong")):
+            if self.answer_showing(position) is None:
+                fix = "give an answer that can be typed, and that differs from the output"
+                yield Mistake(f"the feedback for {part.title!r} would never be shown", fix, part.line)
+        if line := find_giveaway(self, above):
             fix = "move that below the prediction, or ask about another case"
             yield Mistake(f"the answer to {self} stands on the page above it, at line {line}", fix)
 
     def spec(self) -> PredictSpec:
+        question = self.question
         return {
             **super().spec(),
             "answer": self.answer,
             "label": self.options.line,
             "outputLines": self.asked_lines,
             "exact": self.options.exact,
-            "wrong": [answer for answer, _ in self.wrong],
+            "strict": question.strict,
+            "wrong": question.wrong,
+            "form": self.form,
         }
 
     def graded(self) -> object:
-        return [self.code, self.answer, self.options.exact]
+        return [self.code, self.answer, self.options.exact, *self._strictness()]
+
+    @property
+    def revision(self) -> str:
+        return super().revision + (STRICT_REVISION if self._strictness() else "")
+
+    def _strictness(self) -> list[object]:
+        """What makes the marks stricter than lenient. Empty for most blocks, whose revisions so stay as released."""
+        question = self.question
+        forgivable = sorted(forgivable_answers(question))
+        return [question.strict, forgivable] if question.strict or forgivable else []
 
 
-def _plain(text: str, exact: bool) -> str:
-    return text.strip() if exact else " ".join(text.lower().split())
+def _read_form(part: Node) -> str:
+    options_of(part, Options)
+    pieces = [piece for piece in part.body if piece.text.strip()]
+    if part.title or len(pieces) != 1 or pieces[0].info is None:
+        raise Mistake("`form` takes one code fence and nothing else", "put its lines in a ```text fence", part.line)
+    if not GAP.search(pieces[0].code):
+        raise Mistake("this `form` has no gap", "write `___` for each thing that the learner fills in", part.line)
+    return pieces[0].code.rstrip()

@@ -5,8 +5,9 @@ import { t } from "../course";
 import { type Child, find, h, setEnabled } from "../dom";
 import type { Answer, Attempt } from "../generated/records";
 import type { PredictSpec } from "../generated/specs";
-import { type MarkedLine, mark, sameLine } from "../marking";
+import { type MarkedLine, mark } from "../marking";
 import { Checkpoint, verdict } from "./checkpoint";
+import { leadThroughGaps } from "./gaps";
 
 export default class Predict extends Checkpoint<PredictSpec> {
   private editors!: Editors;
@@ -20,6 +21,7 @@ export default class Predict extends Checkpoint<PredictSpec> {
     this.runner = new CellRunner(this, this.editors);
     this.remarks = this.secrets("wrong");
     this.input = find(this, ".pg-answer textarea");
+    if (this.spec.form) leadThroughGaps(this.input);
     this.input.addEventListener("input", () =>
       this.save((record) => Object.assign(record, { answer: this.input.value })),
     );
@@ -36,7 +38,7 @@ export default class Predict extends Checkpoint<PredictSpec> {
   protected override render(loaded: boolean): void {
     super.render(loaded);
     const { answer, result } = this.record;
-    if (loaded) this.input.value = String(answer ?? "");
+    if (loaded) this.input.value = String(answer || (this.spec.form ?? ""));
     this.editors.sync(this.settled || this.editors.edited);
     setEnabled(this.action("run"), result !== null);
     const verified = find<HTMLDetailsElement>(this, ".pg-verified");
@@ -51,13 +53,11 @@ export default class Predict extends Checkpoint<PredictSpec> {
   }
 
   protected isRight(answer: Answer): boolean {
-    const marked = mark(String(answer), this.spec);
-    return !marked.unreadable && marked.right;
+    return mark(String(answer), this.spec).right;
   }
 
   protected feedback({ answer }: Attempt): Child[] {
     const marked = mark(String(answer), this.spec);
-    if (marked.unreadable) return [verdict(false, t("not_yet"))];
     if (marked.right) return [verdict(true, t("prediction_right"))];
     const { lines } = marked;
     const right = lines.filter((line) => line.right).length;
@@ -94,18 +94,14 @@ export default class Predict extends Checkpoint<PredictSpec> {
 
   /** The author's feedback for the known wrong answers among these lines. */
   private remarksOn(lines: MarkedLine[]): Child[] {
-    const { label, wrong } = this.spec;
-    return wrong.map((known, index) => {
-      const value = label && known.startsWith(label) ? known.slice(label.length).trim() : known;
-      const applies = lines.some(({ given, right }) => !right && given && sameLine(given, value, this.spec));
-      return applies && Object.assign(this.remarks[index] ?? h("p"), { hidden: false });
-    });
+    const given = new Set(lines.flatMap((line) => line.declared));
+    return this.remarks.map((remark, index) => given.has(index) && Object.assign(remark, { hidden: false }));
   }
 
   private check(): void {
-    const marked = mark(this.input.value, this.spec);
-    if (marked.unreadable) this.say(h("p", {}, t(`unreadable_${marked.unreadable}`)));
-    else this.submit(this.input.value, marked.right);
+    const { right, hint } = mark(this.input.value, this.spec);
+    if (hint) this.say(h("p", {}, t(`unreadable_${hint.kind}`, { line: hint.line, shape: hint.shape })));
+    else this.submit(this.input.value, right);
   }
 
   /** `asPublished` explains a mark, so it leaves the learner's edits out. */

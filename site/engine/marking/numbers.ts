@@ -1,6 +1,7 @@
 // Compares numbers by value: 1500 may be typed "1,500", "1 500" or "1500.0", and 2 may be typed "two".
 
 import { digitsAt, letterAt, letterBefore } from "./characters";
+import type { Rules } from "./rules";
 
 const NUMBER_WORDS = (
   "zero one two three four five six seven eight nine ten " +
@@ -74,13 +75,21 @@ function matchSpelt(typed: string, start: number, { whole, fraction }: Value): n
 }
 
 /** Reads the value of `number` from `start`, and returns where it can end, furthest first. Empty if it is not there. */
-export function matchNumber(typed: string, start: number, number: string, inList: boolean): number[] {
+export function matchNumber(typed: string, start: number, number: string, inList: boolean, rules: Rules): number[] {
+  if (rules.numbers === "text") {
+    const end = start + number.length;
+    return typed.startsWith(number, start) && !numberContinues(typed, end) ? [end] : [];
+  }
   const value = parseValue(number);
-  return [...matchDigits(typed, start, value, inList), ...matchSpelt(typed, start, value)];
+  const ends = [...matchDigits(typed, start, value, inList), ...matchSpelt(typed, start, value)];
+  if (rules.numbers === "value") return ends;
+  const wholeEnd = matchWhole(typed, start, value, inList);
+  const hasFraction = (end: number) => wholeEnd !== undefined && end > wholeEnd;
+  return ends.filter((end) => hasFraction(end) === number.includes("."));
 }
 
 /** Whether the folded text looks like a number of any value, signed or not, in digits or spelt. */
 export function looksLikeNumber(typed: string): boolean {
   const unsigned = typed.replace(/^[-+]/, "").trimStart();
-  return /^[.,]?\d[\d., ]*$/.test(unsigned) || NUMBER_WORDS.includes(unsigned.replace(/\.$/, ""));
+  return /^[.,]?\d[\d., ]*$/.test(unsigned) || NUMBER_WORDS.includes(unsigned.replace(/\.$/, "").trimEnd());
 }

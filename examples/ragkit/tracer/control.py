@@ -1,6 +1,7 @@
 """Branches and loops that an IR can hold. Outside a trace they are ordinary Python."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from .interpreter import evaluate
@@ -9,10 +10,12 @@ from .tracing import is_tracing, lower, record, trace_block
 from .values import TraceError, describe, options, widen
 
 
-def switch(key: Any, branches: Mapping[Any, Callable[..., T]], *operands: Any) -> T:
-    """`branches[key](*operands)`. Every branch is traced, and only the chosen one runs."""
+def switch(key: Any, branches: Mapping[Any, Callable[..., T]], *operands: Any, **named: Any) -> T:
+    """`branches[key](*operands, **named)`. Every branch is traced, and only the chosen one runs."""
     if not isinstance(branches, Mapping) or not branches or not all(map(callable, branches.values())):
         raise TraceError("switch takes a dictionary of functions, as in {True: lambda: 'yes', False: lambda: 'no'}.")
+    if named:
+        branches = {case: partial(branch, **named) for case, branch in branches.items()}
     if not is_tracing():
         return _choose(key, branches)(*operands)
 

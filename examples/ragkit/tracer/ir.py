@@ -1,6 +1,6 @@
 """The intermediate representation: a function as a list of equations."""
 
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from itertools import count
 from typing import Any, NamedTuple, TypeVar
 
@@ -38,11 +38,18 @@ class Op:
 
     name: str
     settings: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()  # the names of the last arguments, if those were passed by name
     blocks: Mapping[str, "Block"] = {}
 
     def forward(self, args: tuple[Any, ...], env: Env) -> Steps[tuple[Any, Back]]:
         """Compute the result, and the way back from it."""
         raise NotImplementedError
+
+
+def split_arguments(args: Sequence[T], keywords: Sequence[str]) -> tuple[Sequence[T], dict[str, T]]:
+    """The arguments that go by position, and the last ones, which go by the names in `keywords`."""
+    first_named = len(args) - len(keywords)
+    return args[:first_named], dict(zip(keywords, args[first_named:], strict=True))
 
 
 class Equation(NamedTuple):
@@ -91,7 +98,9 @@ def _lines(title: str, block: Block, depth: int, outer: dict[Any, str], numbers:
 
     yield Line(depth, f"{title}({', '.join(map(declare, block.names, block.inputs))}):")
     for output, op, args in block.equations:
-        call = f"{op.name}({', '.join([*(_show(arg, names) for arg in args), *op.settings])})"
+        by_position, by_name = split_arguments([_show(arg, names) for arg in args], op.keywords)
+        shown = [*by_position, *(f"{keyword}={value}" for keyword, value in by_name.items()), *op.settings]
+        call = f"{op.name}({', '.join(shown)})"
         name = f"v{next(numbers)}"
         inner = [line for label, each in op.blocks.items() for line in _lines(label, each, depth + 2, names, numbers)]
         yield Line(depth + 1, f"{declare(name, output)} = {call}", op)

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 from .feedback import merge, spread
 from .interpreter import at_once
-from .ir import Back, Block, Env, Equation, Op, Steps, Var, type_of
+from .ir import Back, Block, Env, Equation, Op, Steps, Var, split_arguments, type_of
 from .values import TraceError, describe, leaves, map_leaves, widen
 
 # The equations of each function being traced, from the outermost to the innermost.
@@ -89,15 +89,19 @@ def _attributes(value: Any) -> list[str]:
 class Builtin(Op):
     """An operation on text or numbers. It is cheap, so it runs in place, and it passes feedback on unchanged."""
 
-    def __init__(self, name: str, function: Callable[..., Any]) -> None:
-        self.name, self.function = name, function
+    def __init__(self, name: str, function: Callable[..., Any], keywords: tuple[str, ...] = ()) -> None:
+        self.name, self.function, self.keywords = name, function, keywords
+
+    def compute(self, args: tuple[Any, ...]) -> Any:
+        by_position, by_name = split_arguments(args, self.keywords)
+        return self.function(*by_position, **by_name)
 
     def forward(self, args: tuple[Any, ...], env: Env) -> Steps[tuple[Any, Back]]:
         def back(feedback: Any, notes: Env) -> Steps[tuple[Any, ...]]:
             parts = spread(feedback, len(args)) if self is _LIST else [_as_text(feedback)] * len(args)
             return at_once(tuple(parts))
 
-        return at_once((self.function(*args), back))
+        return at_once((self.compute(args), back))
 
 
 def _as_text(feedback: Any) -> Any:
@@ -111,14 +115,19 @@ def _as_text(feedback: Any) -> Any:
 
 _LIST = Builtin("list", lambda *items: list(items))
 _DICT = Builtin("dict", lambda *pairs: dict(pairs))
-_FMT = Builtin("fmt", str.format)
 _SLICE = Builtin("slice", lambda text, start, stop, step: text[start:stop:step])
 _INDEX = Builtin("index", operator.getitem)
 
 
-def fmt(template: str, *args: Any) -> str:
-    """`template.format(*args)`, for values that may be traced."""
-    text: str = record(_FMT, lower((template, *args)), str) if is_tracing() else template.format(*args)
+def fmt(template: str | None = None, /, *args: Any, **named: Any) -> str:
+    """`template.format(*args, **named)`, for values that may be traced."""
+    if template is None:  # a field may be called "template" too, so that name is the template's only as a last resort
+        if "template" not in named:
+            raise TraceError('fmt takes a template first, as in fmt("Search: {}", value).')
+        return fmt(named.pop("template"), *args, **named)
+    if not is_tracing():
+        return template.format(*args, **named)
+    text: str = record(Builtin("fmt", str.format, tuple(named)), lower((template, *args, *named.values())), str)
     return text
 
 
@@ -127,16 +136,17 @@ SAMPLES = {str: "a", int: 1, float: 1.0, bool: True, list: [], type(None): None}
 TEXT_METHODS = ("count", "endswith", "find", "join", "lower", "replace", "split", "startswith", "strip", "upper")
 
 
-def _apply(name: str, function: Callable[..., Any], *operands: Any) -> Any:
-    args = lower(operands)
+def _apply(name: str, function: Callable[..., Any], /, *operands: Any, **named: Any) -> Any:
+    op = Builtin(name, function, tuple(named))
+    args = lower((*operands, *named.values()))
     types = widen(type_of(args))
     if function in (operator.eq, operator.ne):
-        return record(Builtin(name, function), args, bool)
+        return record(op, args, bool)
     try:
-        result_type = type(function(*map_leaves(SAMPLES.__getitem__, types)))
+        result_type = type(op.compute(map_leaves(SAMPLES.__getitem__, types)))
     except (KeyError, TypeError):
         raise TraceError(f"`{name}` cannot be traced on {describe(types)}. Do it inside a Primitive.") from None
-    return record(Builtin(name, function), args, result_type)
+    return record(op, args, result_type)
 
 
 def _operator(function: Callable[[Any, Any], Any], reflected: bool = False) -> Any:
@@ -168,7 +178,7 @@ class Tracer:
             raise AttributeError(name)
         if name not in TEXT_METHODS or widen(self._var.kind) is not str:
             raise TraceError(f"`.{name}` cannot be traced on {describe(self._var.kind)}. Do it inside a Primitive.")
-        return lambda *args: _apply(name, getattr(str, name), self, *args)
+        return lambda *args, **named: _apply(name, getattr(str, name), self, *args, **named)
 
     def __getitem__(self, key: Any) -> Any:
         if widen(self._var.kind) is not str:

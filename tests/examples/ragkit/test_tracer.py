@@ -55,6 +55,7 @@ STEPS = {
     "append": lambda tools, text, n: (text + "x", n),
     "prepend": lambda tools, text, n: ("y" + text, 7 - n),
     "format": lambda tools, text, n: (fmt("{}:{:03}", text[:4], n), n * 2 % 11),
+    "named": lambda tools, text, n: (fmt("{}{text:>{width}}", n, width=n % 5 + 1, text=text[:4]), n),
     "methods": lambda tools, text, n: (text.replace("a", "bb").strip(), n + text.count("b")),
     "join": lambda tools, text, n: (text[:1].join([text[n:], "z"]), -n // 2),
     "reverse": lambda tools, text, n: (tools[0](text), n),
@@ -177,6 +178,31 @@ def test_the_listing_shows_branches_loops_and_captured_values(shout):
     ]
 
 
+@pytest.mark.parametrize(
+    ("function", "expected"),
+    [
+        (lambda text: fmt("{q}!", q=text), "a b c!"),
+        (lambda text: fmt("{1}{b}{0}{a}", "0", text, a="A", b=text[0]), "a b ca0A"),
+        (lambda text: fmt("{template}{self}", template=text, self="!"), "a b c!"),
+        (lambda text: fmt(template="{q}", q=text), "a b c"),
+        (lambda text: fmt("{pair.size}:{pair.text}", pair=Pair(text, 2)), "2:a b c"),
+        (lambda text: text.split(maxsplit=1), ["a", "b c"]),
+        (lambda text: text.split(maxsplit=1, sep=text[2]), ["a ", " c"]),
+        (lambda text: switch(text == "", {True: lambda a, b: a, False: lambda a, b: a + b}, ">", b=text), ">a b c"),
+    ],
+)
+def test_arguments_go_by_name_where_python_takes_them_so(function, expected):
+    ir = trace(function)("")
+    assert function("a b c") == ir.call("a b c") == expected
+    assert batch(ir).call(["a b c"]) == [expected]
+
+
+def test_a_named_argument_is_listed_by_name_and_gets_feedback():
+    ir = trace(lambda first, second: fmt("{}{q}", first, q=second))("", "")
+    assert "fmt('{}{q}', first, q=second)" in str(ir)
+    assert pullback(ir).call("a", "b", "odd") == ("ab", "odd", "odd")
+
+
 def test_each_item_of_a_batch_stops_on_its_own_round(log):
     chop = logged("chop", lambda text: text[1:], log)
     ir = trace(lambda text: while_loop(lambda left: left != "", chop, text, max_iters=3))("")
@@ -270,6 +296,7 @@ async def waits(text):
         (lambda text: f"Search: {text}", r"use fmt\("),
         (lambda text: f"Search: {text!r}", r"use fmt\("),
         (lambda text: str(text), r"use fmt\("),
+        (lambda text: fmt(q=text), "template first"),
         (lambda text: len(text), "inside a Primitive"),
         (lambda text: "a" in text, "count"),
         (lambda text: list(text.split()), "while_loop"),

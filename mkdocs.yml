@@ -52,12 +52,14 @@ nav:
       - retrieval-as-a-tool.md
       - words-or-meaning.md
       - ranking.md
+      - measuring.md
       - tool-contract.md
       - on-the-wire.md
       - sessions-and-tenants.md
+  - Optional, advanced:
       - traced-agent.md
-      - measuring.md
   - Your work:
       - lab.md
       - review.md
       - progress.md
+  - glossary.md

@@ -71,6 +71,11 @@ def of_kind(results: Sequence[Result], kind: str) -> list[Result]:
     return [result for result in results if result.tried.case.kind == kind]
 
 
+def fix_needed(result: Result) -> str | None:
+    """A failure's cause, with one case set apart: the source was read, and the threshold refused it."""
+    return "threshold" if result.cause == "frame" and result.outcome == "refused" else result.cause
+
+
 def report(results: Sequence[Result]) -> None:
     for kind in KINDS:
         print(f"{kind:<13} {count(of_kind(results, kind), 'right'):>2} of {len(of_kind(results, kind))}")
@@ -85,10 +90,22 @@ def choose(question: str) -> Config:
     return BASIC
 
 
+def first_closeness(question: str) -> float:
+    """Of the best document, or 0 if there is none. This is a search, and costs no model call."""
+    return max((keyword_share(question, hit.text) for hit in INDEX.search(question, 1)), default=0.0)
+
+
 def closest_sentence(question: str) -> str:
     """From the best document, or empty if there is none. This is a search, and costs no model call."""
     found = [sentence for hit in INDEX.search(question, 1) for sentence in sentences(hit.text)]
     return max(found, key=lambda sentence: keyword_share(question, sentence), default="")
+
+
+def lost(results: Sequence[Result]) -> list[str]:
+    """The questions that these results fail, and that always looping gets right."""
+    looped = measure(LOOP, [result.tried.case for result in results])
+    pairs = zip(results, looped, strict=True)
+    return [mine.tried.case.question for mine, loop in pairs if loop.outcome == "right" != mine.outcome]
 
 
 # The steps
@@ -115,6 +132,20 @@ def step_by_hand() -> None:
     print("MRR:", round(mrr(rankings, sources), 2))
 
 
+def step_best_mrr() -> None:
+    """Rank three searches by MRR."""
+    # Where each search ranks the one source of five questions. None is a miss.
+    ranks: dict[str, list[int | None]] = {
+        "steady": [2, 2, 2, 2, 2],
+        "patchy": [1, 1, 1, None, None],
+        "deep": [1, 2, 3, 4, 5],
+    }
+    scores = {name: sum(1 / rank for rank in found if rank) / len(found) for name, found in ranks.items()}
+    print("highest MRR:", max(scores, key=lambda name: scores[name]))
+    for name, value in scores.items():
+        print(f"{name}: {value:.2f}")
+
+
 def step_search() -> None:
     """Score the search on each kind of answerable question."""
     results = measure(BASIC)
@@ -127,12 +158,10 @@ def step_search() -> None:
 def step_failures() -> None:
     """List what the basic agent gets wrong, and the fix that each needs."""
     results = measure(BASIC)
-    print("outcome  closeness  cause  question")
+    print("outcome  closeness  fix        question")
     for result in results:
-        if result.cause:
-            print(
-                f"{result.outcome:<8} {result.tried.confidence:>9.2f}  {result.cause:<6} {result.tried.case.question}"
-            )
+        if fix := fix_needed(result):
+            print(f"{result.outcome:<8} {result.tried.confidence:>9.2f}  {fix:<10} {result.tried.case.question}")
     print(f"right: {count(results, 'right')} of {len(results)}")
 
 
@@ -141,11 +170,21 @@ def step_strictest() -> None:
     results = measure(replace(BASIC, threshold=1.0))
     print("wrong answers:", count(results, "wrong"))
     print("needless refusals:", count(results, "refused"))
+    changes = [(old.outcome, new.outcome) for old, new in zip(measure(BASIC), results, strict=True)]
+    print("wrong turned right:", changes.count(("wrong", "right")))
+
+
+def step_read_more() -> None:
+    """Read ten passages in place of two."""
+    results = measure(replace(BASIC, top_k=10))
+    print("multi-hop right:", count(of_kind(results, "multi-hop"), "right"))
 
 
 def step_cost() -> None:
     """Count the loop's model calls."""
-    print("model calls:", calls(measure(LOOP)))
+    results = measure(LOOP)
+    print(f"right: {count(results, 'right')} of {len(results)}")
+    print("model calls:", calls(results))
 
 
 def step_luck() -> None:
@@ -159,14 +198,28 @@ def step_luck() -> None:
     print(f"the loop mends {pairs.count((False, True))} and breaks {pairs.count((True, False))}")
 
 
+def step_overfit() -> None:
+    """Try a rule on the questions that suggested it, and then on others."""
+
+    def loop_for_who(question: str) -> Config:
+        return LOOP if question.startswith("Who") else BASIC
+
+    for name in ("questions.csv", "held-out.csv"):
+        hops = of_kind(measure(loop_for_who, load(name)), "multi-hop")
+        print(f"{name}: {count(hops, 'right')} of {len(hops)} multi-hop right")
+
+
 STEPS = {
     "questions": step_questions,
     "by_hand": step_by_hand,
+    "best_mrr": step_best_mrr,
     "search": step_search,
     "failures": step_failures,
     "strictest": step_strictest,
+    "read_more": step_read_more,
     "cost": step_cost,
     "luck": step_luck,
+    "overfit": step_overfit,
 }
 
 

@@ -6,13 +6,21 @@ from typing import Any
 from playground.kernel.pictures import Picture, Tone, bars, line, note, scatter, section, table
 from playground.kernel.recorder import Run
 from ragkit import reciprocal_rank
+from ragkit.lab.advice import FIXES
 from ragkit.lab.agent import read
 from ragkit.lab.pictures import threshold_plot, trace
-from ragkit.lab.scoring import CAUSES, interval
+from ragkit.lab.scoring import interval
 
 RECORD = ["measure", "mrr"]
 
 NOTHING = [note("This run measured nothing, so there is nothing to draw.", "muted")]
+
+ADVICE = {
+    "index": FIXES["index"],
+    "loop": FIXES["loop"],
+    "threshold": "The source was read, and the count of shared keywords refused it. Judge the passage by its meaning.",
+    "frame": "The passage is a near miss. Have a real model read it, with a frame that lets it refuse.",
+}
 
 
 def explain(run: Run) -> list[Picture]:
@@ -20,16 +28,13 @@ def explain(run: Run) -> list[Picture]:
     results = _last(run)
     if not results:
         return NOTHING
-    failures = [result for result in results if result.cause]
-    causes = [(cause, sum(result.cause == cause for result in failures)) for cause in CAUSES]
-    traces = [
-        section(
-            f"{cause}: {tried.case.question}",
-            trace(read(run.example.INDEX, tried.case.question, config), tried, cause, config),
-        )
-        for config, tried, _, cause in sorted(failures, key=lambda result: CAUSES.index(result.cause))
-    ]
-    return [bars("Failures, by the fix that they need", causes), *traces]
+    failures = {fix: [result for result in results if run.example.fix_needed(result) == fix] for fix in ADVICE}
+    pictures = [bars("Failures, by the fix that they need", [(fix, len(found)) for fix, found in failures.items()])]
+    for fix, found in failures.items():
+        for config, tried, *_ in found:
+            verdict, *details = trace(read(run.example.INDEX, tried.case.question, config), tried, None, config)
+            pictures.append(section(f"{fix}: {tried.case.question}", [verdict, note(ADVICE[fix]), *details]))
+    return pictures
 
 
 def reciprocals(run: Run) -> list[Picture]:
@@ -55,7 +60,7 @@ def ranks(run: Run) -> list[Picture]:
 
 
 def thresholds(run: Run) -> list[Picture]:
-    results = _last(run)
+    results = next((call.result for call in run.find("measure") if call.result), [])
     return [threshold_plot([result.tried for result in results], results[0].config)] if results else NOTHING
 
 
@@ -66,7 +71,9 @@ def costs(run: Run) -> list[Picture]:
         return NOTHING
     cases = [result.tried.case for result in results]
     basic = agent.measure(agent.BASIC, cases)
-    runs = {"always basic": basic, "always loop": agent.measure(agent.LOOP, cases), "this run": results}
+    runs = {"always basic": basic, "always loop": agent.measure(agent.LOOP, cases)}
+    if results not in runs.values():
+        runs["this run"] = results
     points = [(agent.calls(found), agent.count(found, "right"), "", name) for name, found in runs.items()]
     looped = [(old, new) for old, new in zip(basic, results, strict=True) if new.config.loop]
     looped.sort(key=lambda pair: pair[0].outcome == pair[1].outcome)  # changes first

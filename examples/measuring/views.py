@@ -60,7 +60,8 @@ def ranks(run: Run) -> list[Picture]:
 
 
 def thresholds(run: Run) -> list[Picture]:
-    results = next((call.result for call in run.find("measure") if call.result), [])
+    """The first measurement of the run: a later one is only what it is compared with."""
+    results: Sequence[Any] = next((call.result for call in run.find("measure") if call.result), [])
     return [threshold_plot([result.tried for result in results], results[0].config)] if results else NOTHING
 
 

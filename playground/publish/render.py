@@ -19,6 +19,8 @@ from .description import describe_block, describe_example
 # Holds the place of a piece of Markdown. No text of a lesson has a NUL, and an output's go through `visible`.
 PLACEHOLDER = "\0{number}\0"
 PLACEHOLDERS = re.compile(PLACEHOLDER.format(number=r"(?P<number>\d+)"))
+# A span between runs of backticks, as in Markdown. site/engine/dom.ts has the same rule.
+CODE_SPAN = re.compile(r"(`+)([^`]|[^`].*?[^`])\1(?!`)")
 LEXER, FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
 
 
@@ -29,7 +31,9 @@ def _highlight(code: str, filename: str = "") -> Markup:
 
 
 def _inline(title: str) -> Markup:
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(title)))
+    """An author's title or label, with `backticks` as code. Nothing else in it is markup."""
+    # As a plain str: a Markup would escape the tags as they are joined to it.
+    return Markup(CODE_SPAN.sub(lambda span: f"<code>{span[2].strip()}</code>", str(escape(title))))
 
 
 TEMPLATES = Environment(

@@ -1,7 +1,7 @@
 // What a course's own scripts may use, as `window.Playground`. docs/architecture.md describes it.
 import { folderFiles, learnerFiles, originalFiles, pagePackages } from "./cells/example";
 import { showProgress } from "./cells/loading";
-import { registerService } from "./cells/services";
+import { registerService, ServiceUnavailable } from "./cells/services";
 import { course, siteUrl } from "./course";
 import { announce, button, Component, h, saveFile, setEnabled, show } from "./dom";
 import { drawPictures } from "./pictures/draw";
@@ -21,6 +21,7 @@ export const api = {
   runtime,
   Runtime,
   registerService,
+  ServiceUnavailable,
   folderFiles,
   pagePackages,
   Format,

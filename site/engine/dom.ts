@@ -28,6 +28,22 @@ export function show(parent: Element, ...children: Child[]): void {
   parent.replaceChildren(...present(children));
 }
 
+/** A span between runs of backticks, as in Markdown. playground/publish/render.py has the same rule. */
+const CODE_SPAN = /(`+)([^`]|[^`].*?[^`])\1(?!`)/;
+
+/** An author's title or label, with `backticks` as code. Nothing else in it is markup. */
+export function inline(text: string): Child[] {
+  // Each span splits into the text before it, its backticks and its content.
+  return text.split(CODE_SPAN).map((piece, index) => {
+    if (index % 3 === 0) return piece;
+    return index % 3 === 2 && h("code", {}, piece.trim());
+  });
+}
+
+/** The same where there can be no elements, as in an attribute. */
+export const plain = (text: string): string =>
+  text.replace(new RegExp(CODE_SPAN, "g"), (_span, _ticks, code: string) => code.trim());
+
 export function find<E extends HTMLElement = HTMLElement>(root: ParentNode, selector: string): E {
   const element = root.querySelector<E>(selector);
   if (!element) throw new Error(`The page has no ${selector}`);

@@ -5,6 +5,7 @@ import { BLOCK_ELEMENTS } from "./generated/elements";
 import { refreshSavedCopy } from "./offline/save";
 import { CourseMap } from "./pages/course-map";
 import { FilesPanel } from "./pages/files";
+import { keepInPageLinksFromTheme } from "./pages/in-page-links";
 import { LessonEnd } from "./pages/lesson-end";
 import { ProgressPage } from "./pages/progress";
 import { Review } from "./pages/review";
@@ -37,6 +38,7 @@ function mount(): void {
 }
 
 globalThis.Playground = api;
+keepInPageLinksFromTheme();
 // Start Python now, from the page's head, before the theme's script takes the thread. The first cell reports a failure.
 if (course.pythonPages.some((url) => pageKey(siteUrl(url)) === pageKey(location.href))) void runtime.warm();
 if (document.readyState === "loading") addEventListener("DOMContentLoaded", mount);

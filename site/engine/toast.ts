@@ -5,12 +5,12 @@ const shelf = h("div", { class: "pg-ui pg-toasts" });
 const shown = new Map<string, HTMLElement>();
 
 /** A message about the page as a whole. It stays until dismissed, and replaces an earlier one of the same key. */
-export function toast(key: string, message: string, ...extras: Child[]): () => void {
+export function toast(key: string, message: Child[], ...extras: Child[]): () => void {
   const close = (): void => element.remove();
   const element = h(
     "div",
     { class: "pg-toast", role: "alert" },
-    h("span", {}, message),
+    h("span", {}, ...message),
     ...extras,
     button(t("dismiss"), close),
   );

@@ -26,7 +26,9 @@ export async function embedService(payload: unknown, options: EmbedOptions): Pro
   const texts = (payload as { texts?: unknown } | null)?.texts;
   if (!Array.isArray(texts) || texts.some((text) => typeof text !== "string"))
     throw new Error('The embed service takes {"texts": [...]}, a list of strings.');
-  const vectors = await embedTexts(texts, options);
+  const vectors = await embedTexts(texts, options).catch((error: Error) => {
+    throw new Playground.ServiceUnavailable(error.message);
+  });
   return vectors.map((vector) => Array.from(vector, (value) => Math.round(value * 1e5) / 1e5));
 }
 

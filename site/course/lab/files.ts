@@ -1,6 +1,9 @@
 // From a drop or a file picker to named files.
 import { type FileWithPath, fromEvent } from "file-selector";
 import type { Origin } from "./generated/protocol";
+import { forgivingDrop } from "./unreadable";
+
+export const CANNOT_READ = "cannot be read: it may have been moved, or be locked";
 
 export interface Incoming {
   name: string;
@@ -22,7 +25,7 @@ export function picked(files: Iterable<File>, origin: Origin): Incoming[] {
  * Call this during the event: the browser takes the items back afterwards.
  */
 export async function dropped(event: DragEvent): Promise<Incoming[]> {
-  const files = (await fromEvent(event).catch(() => {
+  const files = (await fromEvent(forgivingDrop(event)).catch(() => {
     throw new Error("Something that was dropped cannot be read. It may have been moved, or be locked.");
   })) as FileWithPath[];
   // A path is "./name" or "/name" for a file by itself, and "/folder/name" for one in a folder.
@@ -39,7 +42,7 @@ export function toBase64(file: Blob): Promise<string> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result).split(";base64,")[1] ?? "");
-    reader.onerror = () => reject(new Error("cannot be read: it may have been moved, or be locked"));
+    reader.onerror = () => reject(new Error(CANNOT_READ));
     reader.readAsDataURL(file);
   });
 }

@@ -89,6 +89,7 @@ export abstract class Block<Spec extends BlockSpec> extends Component {
     const before = structuredClone(this.record);
     this.clear();
     this.say();
+    this.dispatchEvent(new Event("pg-reset"));
     if (!before.drafts.length && before.answer === null && !before.result && !before.hintsShown) return;
     this.save((record) => Object.assign(record, freshStart()), true);
     const undo = () => this.save((record) => Object.assign(record, before), true);

@@ -19,7 +19,7 @@ export default class Run extends Block<RunSpec> {
     this.runner = new CellRunner(this, this.editors);
     this.controls = new Controls(find(this, ".pg-controls"), this.spec.controls, keep, run);
     this.onAction("run", run);
-    enableSharing(this, this.editors);
+    enableSharing(this, this.editors, this.controls);
   }
 
   protected render(): void {

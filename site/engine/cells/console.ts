@@ -9,6 +9,8 @@ const BATCH_MS = 50;
 /** A block's live output. */
 export class Console {
   text = "";
+  /** Whether this run has asked the learner for a line. */
+  tookInput = false;
   private readonly log: HTMLElement;
   private pending: [Stream, string][] = [];
   private timer = 0;
@@ -46,6 +48,7 @@ export class Console {
 
   /** Resolves with a line for input(), or null for the end of input. */
   ask(signal: AbortSignal): Promise<string | null> {
+    this.tookInput = true;
     this.flush();
     return new Promise((resolve) => {
       const prompt = this.text.slice(this.text.lastIndexOf("\n") + 1).trim();
@@ -72,6 +75,7 @@ export class Console {
 
   private empty(): void {
     this.text = "";
+    this.tookInput = false;
     this.pending = [];
     this.log.replaceChildren();
   }

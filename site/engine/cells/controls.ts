@@ -1,5 +1,5 @@
 // Inputs bound to names of the example.
-import { h } from "../dom";
+import { h, inline } from "../dom";
 import type { Control } from "../generated/specs";
 import { parseJson } from "../storage/format";
 
@@ -40,12 +40,17 @@ export class Controls {
   private readonly widgets: [Control, Widget][];
 
   /** `onChange` gets every value as "name=JSON", to save. */
-  constructor(host: HTMLElement, controls: Control[], onChange: (saved: string[]) => void, onRun: () => void) {
+  constructor(
+    host: HTMLElement,
+    controls: Control[],
+    private readonly onChange: (saved: string[]) => void,
+    onRun: () => void,
+  ) {
     this.widgets = controls.map((control) => [control, widget(control)]);
     for (const [control, { input, readout }] of this.widgets) {
-      host.append(h("label", { class: "pg-control" }, h("span", {}, control.label), input, readout));
+      host.append(h("label", { class: "pg-control" }, h("span", {}, ...inline(control.label)), input, readout));
       input.addEventListener("input", () => {
-        onChange(this.widgets.map(([{ name }, { get }]) => `${name}=${JSON.stringify(get())}`));
+        this.save();
         if (control.kind !== "text") onRun();
       });
       input.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && onRun());
@@ -60,10 +65,20 @@ export class Controls {
     return this.widgets.some(([{ value }, { get }]) => get() !== value);
   }
 
+  /** Sets and saves the controls of these names, and runs nothing. */
+  set(values: Record<string, Value>): void {
+    for (const [{ name }, { set }] of this.widgets) if (Object.hasOwn(values, name)) set(values[name] as Value);
+    this.save();
+  }
+
   restore(saved: string[]): void {
     for (const [{ name, value }, { set }] of this.widgets) {
       const found = parseJson(saved.find((entry) => entry.startsWith(`${name}=`))?.slice(name.length + 1) ?? null);
       set((found ?? value) as Value);
     }
+  }
+
+  private save(): void {
+    this.onChange(this.widgets.map(([{ name }, { get }]) => `${name}=${JSON.stringify(get())}`));
   }
 }

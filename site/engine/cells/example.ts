@@ -37,3 +37,11 @@ export async function learnerFiles(example: Example, lesson: string): Promise<Fi
 }
 
 export const isModified = (lesson: string): boolean => lessonSlot(lesson).read().files.length > 0;
+
+/** Review has none, nor has a page that is not a lesson. */
+export const hasFilesPanel = (lesson: string): boolean =>
+  document.querySelector<HTMLElement>("pg-files")?.dataset.lesson === lesson;
+
+/** A file's path as a cell would write it. */
+export const shortName = ({ name }: Example, path: string): string =>
+  path.startsWith(`${name}/`) ? path.slice(name.length + 1) : `../${path}`;

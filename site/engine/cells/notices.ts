@@ -1,19 +1,19 @@
 import type { Block } from "../blocks/block";
-import { t } from "../course";
+import { rich, t } from "../course";
 import { button, h } from "../dom";
 import type { CellSpec } from "../generated/specs";
 import type { Editors } from "./editors";
-import { isModified } from "./example";
+import { hasFilesPanel, isModified } from "./example";
 
 /** Tells the learner when what runs here is not what the author last published. */
 export function showCellNotices(block: Block<CellSpec>, editors: Editors): void {
   const openFiles = () => document.dispatchEvent(new Event("pg-open-files"));
   block.standingNotice("modified", isModified(block.spec.lesson), () => [
-    h("span", {}, t("modified_notice")),
-    button(t("files_open"), openFiles),
+    h("span", {}, ...rich("modified_notice")),
+    hasFilesPanel(block.spec.lesson) && button(t("files_open"), openFiles),
   ]);
   block.standingNotice("outdated", editors.outdated, () => [
-    h("span", {}, t("starter_changed")),
+    h("span", {}, ...rich("starter_changed")),
     ...editors.orphans.map((text) => h("pre", { class: "pg-output", tabindex: 0 }, text)),
   ]);
 }

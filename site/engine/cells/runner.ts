@@ -1,7 +1,7 @@
 // The part of a block that runs code: Run and Stop, live output, how the run ended, and its pictures.
 import type { Block } from "../blocks/block";
-import { t } from "../course";
-import { button, type Child, find, h, setEnabled, show } from "../dom";
+import { rich, t } from "../course";
+import { button, type Child, find, h, inline, setEnabled, show } from "../dom";
 import type { Request } from "../generated/protocol";
 import type { CellSpec } from "../generated/specs";
 import { PicturePanel } from "../pictures/panel";
@@ -11,7 +11,7 @@ import { Console } from "./console";
 import type { Editors } from "./editors";
 import { isModified, learnerFiles, originalFiles } from "./example";
 import { preloadPython, showProgress, takeOverLoading } from "./loading";
-import { grant } from "./services";
+import { Grant } from "./services";
 
 export type Finished = Extract<Outcome, { kind: "finished" }>;
 
@@ -30,6 +30,7 @@ export class CellRunner {
   private active: AbortController | undefined;
   private latest: AbortController | undefined;
   private next: (() => Launch) | undefined;
+  private grant = new Grant([], this.area);
   private stopProgress = () => {};
 
   constructor(
@@ -71,8 +72,14 @@ export class CellRunner {
   compare({ failure }: Finished, edited: boolean): { matches: boolean; sentence: HTMLElement } {
     const { expected, raises, lesson } = this.block.spec;
     const matches = this.console.text.replace(/\r\n?/g, "\n") === expected && (failure?.type ?? null) === raises;
-    const cause = edited ? "differs_edited" : isModified(lesson) ? "differs_modified" : "differs";
-    return { matches, sentence: h("p", { "data-tone": matches ? "good" : "plain" }, t(matches ? "matches" : cause)) };
+    const cause =
+      (edited && "differs_edited") ||
+      (isModified(lesson) && "differs_modified") ||
+      (this.console.tookInput && "differs_input") ||
+      (this.grant.used && "differs_service") ||
+      "differs";
+    const words = rich(matches ? "matches" : cause);
+    return { matches, sentence: h("p", { "data-tone": matches ? "good" : "plain" }, ...words) };
   }
 
   private stop(): void {
@@ -84,25 +91,31 @@ export class CellRunner {
     const launch = prepare();
     const run = new AbortController();
     this.active = this.latest = run;
+    this.grant = new Grant(this.block.spec.services, this.area);
     this.setState("running");
+    this.block.dispatchEvent(new Event("pg-run"));
     this.block.say();
     this.console.begin();
     this.pictures.markStale();
     this.editors.markLines({});
     const remarks: Child[] = [];
     const reason = takeOverLoading();
-    const outcome: Outcome = reason
+    const ending: Outcome = reason
       ? { kind: "unavailable", reason }
       : await runtime.run(this.job(launch, run, remarks));
     if (this.active !== run) return;
+    const excuse = this.grant.excuseFor(ending);
+    const outcome: Outcome = excuse ? { kind: "unavailable", reason: excuse } : ending;
+    if (excuse) this.latest = undefined; // its pictures would repeat the error
     this.active = undefined;
     this.stopProgress();
     const failure = outcome.kind === "finished" ? outcome.failure : null;
     this.console.end(failure?.traceback);
+    if (excuse && !this.console.text) this.console.clear();
     if (failure || outcome.kind !== "finished" || !this.block.spec.view) this.pictures.clear();
     if (this.block.signal.aborted) return;
     this.editors.markLines(failure?.lines ?? {});
-    this.block.say(...this.describe(outcome, launch, () => this.launch(prepare)), ...remarks);
+    this.block.say(...this.describe(outcome, launch, excuse ? "plain" : "bad", () => this.launch(prepare)), ...remarks);
     const next = this.next;
     this.next = undefined;
     if (next) return this.perform(next);
@@ -111,7 +124,7 @@ export class CellRunner {
   }
 
   private job(launch: Launch, run: AbortController, remarks: Child[]): Job {
-    const { example, lesson, view, timeLimit, services } = this.block.spec;
+    const { example, lesson, view, timeLimit } = this.block.spec;
     const files = launch.original ? originalFiles(example) : learnerFiles(example, lesson);
     const loading = find(this.block, ".pg-loading");
     return {
@@ -125,7 +138,7 @@ export class CellRunner {
       signal: run.signal,
       timeLimit,
       packages: example.packages,
-      services: { ...grant(services, this.area), input: (_, signal) => this.console.ask(signal) },
+      services: { ...this.grant.services, input: (_, signal) => this.console.ask(signal) },
       onPhase: (phase) => {
         if (this.active !== run) return;
         this.stopProgress();
@@ -139,24 +152,24 @@ export class CellRunner {
         if (this.active !== run) return;
         if (event.type === "output") this.console.write(event.stream, event.text);
         if (event.type === "capped") {
-          remarks[0] = h("p", {}, t("output_capped"));
+          remarks[0] = h("p", {}, ...rich("output_capped"));
           this.block.say(...remarks);
         }
       },
     };
   }
 
-  private describe(outcome: Outcome, launch: Launch, retry: () => void): Child[] {
+  private describe(outcome: Outcome, launch: Launch, tone: "plain" | "bad", retry: () => void): Child[] {
     if (outcome.kind === "unavailable")
-      return [h("p", { "data-tone": "bad" }, outcome.reason), button(t("retry"), retry)];
-    if (outcome.kind !== "finished") return [h("p", {}, t(outcome.kind, { seconds: this.block.spec.timeLimit }))];
+      return [h("p", { "data-tone": tone }, outcome.reason), button(t("retry"), retry)];
+    if (outcome.kind !== "finished") return [h("p", {}, ...rich(outcome.kind, { seconds: this.block.spec.timeLimit }))];
     const { failure, exited } = outcome;
     const line = failure && this.editors.lineOf(failure.lines);
     const where =
       failure && (line ? t("error_on_line", { error: failure.type, line }) : t("error", { error: failure.type }));
     return [
-      failure && h("p", { "data-tone": "bad" }, h("strong", {}, where), " ", failure.advice),
-      exited && h("p", {}, t("exited")),
+      failure && h("p", { "data-tone": "bad" }, h("strong", {}, where), " ", ...inline(failure.advice)),
+      exited && h("p", {}, ...rich("exited")),
       ...launch.report(outcome),
     ];
   }

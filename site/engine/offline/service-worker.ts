@@ -18,9 +18,20 @@ const PATIENCE_MS = 4000;
 const NAMED_BY_CONTENT = /\/assets\/playground\/.*[./][0-9a-f]{12}\.\w+$/;
 const { scope } = self.registration;
 
+/** What a host would answer. It takes `/page` for `/page.html`, or else sends the browser on to `/page/`. */
+async function fromCopy(request: Request, cacheName: string): Promise<Response | undefined> {
+  const key = cacheKey(request.url);
+  const exact = await caches.match(key, { cacheName });
+  if (exact || request.mode !== "navigate") return exact;
+  if (!(await caches.match(`${key}/index.html`, { cacheName }))) return caches.match(`${key}.html`, { cacheName });
+  const folder = new URL(request.url);
+  folder.pathname += "/"; // the page's relative links need it
+  return Response.redirect(folder.href);
+}
+
 async function answer(request: Request): Promise<Response> {
   const cacheName = await savedCopy(scope);
-  const saved = cacheName && (await caches.match(cacheKey(request.url), { cacheName }));
+  const saved = cacheName && (await fromCopy(request, cacheName));
   if (!saved) return fetch(request);
   if (NAMED_BY_CONTENT.test(request.url) || !navigator.onLine) return saved;
   const late = new Promise<Response>((resolve) => setTimeout(resolve, PATIENCE_MS, saved));

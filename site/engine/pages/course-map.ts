@@ -1,8 +1,9 @@
-import { course, type Lesson, siteUrl, t } from "../course";
-import { Component, find, findAll, h, show } from "../dom";
+import { course, type Lesson, rich, siteUrl, t } from "../course";
+import { Component, find, findAll, h, inline, show } from "../dom";
 import { offlineControls } from "../offline/controls";
 import { blockSlot, learner, progress, standing } from "../progress/slots";
 import { dueCheckpoints } from "./review";
+import { erasureNotice } from "./storage-warning";
 
 /** Where the learner left off, or else the first lesson that is still open. */
 function nextStop(): { lesson: Lesson; url: string } | undefined {
@@ -20,7 +21,7 @@ export class CourseMap extends Component {
 
   protected mount(): void {
     this.prepend(this.lead);
-    this.append(offlineControls());
+    this.append(...erasureNotice(), offlineControls());
     this.render();
     progress.onChange(() => this.render(), this.signal);
   }
@@ -42,7 +43,7 @@ export class CourseMap extends Component {
     }
     const next = nextStop();
     const due = dueCheckpoints().length;
-    const label = next && t(started ? "continue" : "start", { lesson: next.lesson.title });
+    const label = next && h("span", {}, ...rich(started ? "continue" : "start", { lesson: inline(next.lesson.title) }));
     show(
       this.lead,
       next ? h("a", { class: "pg-button pg-primary", href: next.url }, label) : h("strong", {}, t("course_done")),

@@ -1,12 +1,13 @@
 // A drawer for reading and changing the example's files while the lesson stays in reach.
-import { type Example, originalFiles } from "../cells/example";
-import { t } from "../course";
+import { type Example, originalFiles, shortName } from "../cells/example";
+import { rich, t } from "../course";
 import { button, Component, h, setEnabled, show } from "../dom";
 import { Field } from "../editor/field";
 import type { Files } from "../generated/protocol";
 import type { LessonRecord } from "../generated/records";
 import { lessonSlot, progress } from "../progress/slots";
 import type { Slot } from "../storage/store";
+import { dockWhenNarrow } from "./theme";
 
 const FILE_NAME = /^(?!\.)[^\\/:*?"<>|\p{C}]{1,100}(?:\/(?!\.)[^\\/:*?"<>|\p{C}]{1,100}){0,8}$/u;
 
@@ -46,14 +47,15 @@ export class FilesPanel extends Component {
     show(
       this.drawer,
       h("div", { class: "pg-row" }, h("strong", {}, t("files_title")), h("span", { class: "pg-gap" }), close),
-      h("p", {}, t("files_help")),
+      h("p", {}, ...rich("files_help")),
       h("div", { class: "pg-row" }, this.picker, this.restoreOne, this.deleteOne),
       this.editor,
       h("div", { class: "pg-row" }, name, add, this.restoreAll),
       this.message,
     );
     this.opener.classList.add("pg-files-opener");
-    show(this, this.opener, this.drawer);
+    show(this, this.drawer);
+    dockWhenNarrow(this.opener, this, this.signal);
     this.picker.addEventListener("change", () => this.select(this.picker.value));
     this.drawer.addEventListener("keydown", (event) => {
       if (event.key.length === 1) event.stopPropagation();
@@ -102,7 +104,7 @@ export class FilesPanel extends Component {
     this.fieldLife = new AbortController();
     this.field = new Field(this.editor, {
       text: this.textOf(path),
-      label: this.shortName(path),
+      label: shortName(this.example, path),
       python: path.endsWith(".py"),
       signal: this.fieldLife.signal,
       onChange: (text) => {
@@ -118,7 +120,7 @@ export class FilesPanel extends Component {
     const edits = this.edits;
     this.opener.textContent = t(edits.length ? "files_modified" : "files");
     this.opener.setAttribute("aria-expanded", String(!this.drawer.hidden));
-    this.toggleAttribute("data-modified", edits.length > 0);
+    for (const element of [this, this.opener]) element.toggleAttribute("data-modified", edits.length > 0);
     if (!this.field) return;
     if (this.paths.length && !this.paths.includes(this.path)) {
       this.select(this.path);
@@ -131,7 +133,7 @@ export class FilesPanel extends Component {
       return h(
         "option",
         { value: path, selected: path === this.path },
-        this.shortName(path) + (state ? ` (${state})` : ""),
+        shortName(this.example, path) + (state ? ` (${state})` : ""),
       );
     });
     show(this.picker, ...options);
@@ -183,9 +185,5 @@ export class FilesPanel extends Component {
   private textOf(path: string): string {
     const edit = this.edits.find((candidate) => candidate.path === path);
     return String((edit ? edit.text : this.originals[path]) ?? "");
-  }
-
-  private shortName(path: string): string {
-    return path.startsWith(`${this.example.name}/`) ? path.slice(this.example.name.length + 1) : `../${path}`;
   }
 }

@@ -1,9 +1,11 @@
-import { course, t } from "../course";
-import { button, Component, find, h, setEnabled, show } from "../dom";
+import { course, rich, t } from "../course";
+import { button, Component, find, h, inline, setEnabled, show } from "../dom";
 import type { LessonRecord } from "../generated/records";
 import { offlineControls } from "../offline/controls";
 import { lessonSlot, progress, standing } from "../progress/slots";
+import { askFirst } from "./confirmation";
 import { resetWithUndo } from "./progress";
+import { erasureNotice } from "./storage-warning";
 
 export class LessonEnd extends Component {
   protected mount(): void {
@@ -18,10 +20,12 @@ export class LessonEnd extends Component {
       set(null);
       finish.focus();
     });
-    const reset = button(t("reset_lesson"), () => resetWithUndo(lesson));
-    show(find(this, ".pg-finish"), summary, h("div", { class: "pg-row" }, finish, skip, reopen, reset));
+    const question = rich("reset_lesson_question", { lesson: inline(lesson.title) });
+    const reset = askFirst(t("reset_lesson"), question, t("reset_lesson_yes"), () => resetWithUndo(lesson));
+    const buttons = h("div", { class: "pg-row" }, finish, skip, reopen, reset.opener);
+    show(find(this, ".pg-finish"), summary, buttons, reset.question);
 
-    this.append(offlineControls());
+    this.append(...erasureNotice(), offlineControls());
 
     const render = () => {
       const { status, right, total } = standing(lesson);

@@ -1,9 +1,9 @@
 // Brings missed and skipped checkpoints back. Each is taken from its own lesson's page, with the section around it.
 import { course, type Lesson, siteUrl, t } from "../course";
-import { button, type Child, Component, findAll, h, show } from "../dom";
+import { button, type Child, Component, findAll, h, inline, show } from "../dom";
 import type { Attempt } from "../generated/records";
 import { isDue, reviewAt } from "../progress/schedule";
-import { blockSlot } from "../progress/slots";
+import { blockSlot, progress } from "../progress/slots";
 import { download, once } from "../runtime/download";
 
 const scheduled = () =>
@@ -46,34 +46,50 @@ function leadUp(block: Element): Element[] {
 }
 
 export class Review extends Component {
+  private readonly count = h("p", { "aria-live": "polite" });
+  private readonly list = h("div");
+  private readonly upcoming = h("div");
+  private readonly cards = new Map<string, HTMLElement>();
+
   protected mount(): void {
+    show(this, this.count, this.list, this.upcoming);
+    this.render();
+    progress.onChange(() => this.render(), this.signal);
+    // A tab that was left open may be looked at on another day.
+    document.addEventListener("visibilitychange", () => this.render(), { signal: this.signal });
+  }
+
+  private render(): void {
     const due = dueCheckpoints();
     const later = scheduled().filter(({ record }) => !isDue(record));
-    const upcoming = later.map(({ lesson, id, title, record }) =>
+    for (const { lesson, id } of due) this.ask(lesson, id);
+    const none = this.cards.size ? "review_done" : later.length ? "review_none_due" : "review_empty";
+    const count = due.length ? t("review_count", { count: due.length }) : t(none);
+    if (this.count.textContent !== count) this.count.textContent = count;
+    const items = later.map(({ lesson, id, title, record }) =>
       h(
         "li",
         {},
-        h("a", { href: `${siteUrl(lesson.url)}#cell-${id}` }, title || id),
+        h("a", { href: `${siteUrl(lesson.url)}#cell-${id}` }, ...inline(title || id)),
         ` (${day(record.review?.due ?? "")})`,
       ),
     );
-    show(
-      this,
-      h(
-        "p",
-        {},
-        due.length ? t("review_count", { count: due.length }) : t(later.length ? "review_none_due" : "review_empty"),
-      ),
-      ...due.map(({ lesson, id }) => this.card(lesson, id)),
-      later.length > 0 && h("h2", {}, t("review_later")),
-      later.length > 0 && h("ul", {}, ...upcoming),
-    );
+    show(this.upcoming, ...(items.length ? [h("h2", {}, t("review_later")), h("ul", {}, ...items)] : []));
+  }
+
+  /** An answered card stays on show, until its checkpoint is due again. */
+  private ask(lesson: Lesson, id: string): void {
+    const { key } = blockSlot(lesson.id, id);
+    const old = this.cards.get(key);
+    if (old && !old.hasAttribute("data-answered")) return;
+    old?.remove();
+    this.cards.set(key, this.list.appendChild(this.card(lesson, id)));
   }
 
   private card(lesson: Lesson, id: string): HTMLElement {
     const url = siteUrl(lesson.url);
     const card = h("section", { class: "pg-review-card" });
-    const source = h("p", {}, t("review_from"), " ", h("a", { href: `${url}#cell-${id}` }, lesson.title));
+    const source = h("p", {}, t("review_from"), " ", h("a", { href: `${url}#cell-${id}` }, ...inline(lesson.title)));
     const outcome = h("p", { "aria-live": "polite" });
     const load = () =>
       lessonPage(url).then(
@@ -84,6 +100,7 @@ export class Review extends Component {
     void load();
     const record = (event: Event) => {
       const attempt = (event as CustomEvent<Attempt | null>).detail;
+      card.toggleAttribute("data-answered", true);
       blockSlot(lesson.id, id).update((saved) => {
         if (attempt) saved.attempts.push({ ...attempt, review: true });
         saved.review = reviewAt(attempt?.correct ? (saved.review?.step ?? 0) + 1 : 0);

@@ -4,11 +4,32 @@ import { course, siteUrl } from "../course";
 declare global {
   interface Window {
     document$?: { subscribe(listener: () => void): unknown };
-    location$?: { next(url: URL): void };
+    location$?: { next(url: URL): void; subscribe(listener: (url: URL) => void): unknown };
   }
 }
 
 export const pageKey = (url: string): string => new URL(url).pathname.replace(/index\.html$/, "");
+
+export function navigatesInPlace(): boolean {
+  const features: string[] = JSON.parse(document.getElementById("__config")?.textContent ?? "{}").features ?? [];
+  return features.includes("navigation.instant") && location.protocol !== "file:";
+}
+
+/**
+ * Keeps a floating button off the text. Where the theme has no sidebar for it to float over, it goes in the header.
+ * It is in `home` otherwise, until the signal aborts.
+ */
+export function dockWhenNarrow(element: HTMLElement, home: HTMLElement, signal: AbortSignal): void {
+  const narrow = matchMedia("(max-width: 59.99em)");
+  const place = () => {
+    const title = narrow.matches && document.querySelector(".md-header__title");
+    if (title) title.after(element);
+    else home.prepend(element);
+  };
+  place();
+  narrow.addEventListener("change", place, { signal });
+  signal.addEventListener("abort", () => element.remove());
+}
 
 /** Calls back now, and again whenever the theme swaps in another page without a load. */
 export function onEachPage(listener: () => void): void {
@@ -21,8 +42,7 @@ export function onEachPage(listener: () => void): void {
  * This hands it the other clicks too, so that Python survives on any host, port or path.
  */
 export function keepPythonBetweenPages(): void {
-  const features: string[] = JSON.parse(document.getElementById("__config")?.textContent ?? "{}").features ?? [];
-  if (!features.includes("navigation.instant") || location.protocol === "file:") return;
+  if (!navigatesInPlace()) return;
   const pages = new Set(course.pages.map((url) => pageKey(siteUrl(url))));
   document.addEventListener("click", (event) => {
     const link = event.target instanceof Element ? event.target.closest("a") : null;

@@ -22,3 +22,6 @@ export const emptyBlock = (): BlockRecord => ({
 export const emptyLesson = (): LessonRecord => ({ updated: null, status: null, files: [] });
 
 export const now = (): string => new Date().toISOString();
+
+export const randomId = (): string =>
+  Array.from(crypto.getRandomValues(new Uint8Array(8)), (byte) => byte.toString(16).padStart(2, "0")).join("");

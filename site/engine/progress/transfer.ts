@@ -1,10 +1,11 @@
 // All of a learner's work as one JSON file, and back.
 import * as v from "valibot";
 import { course, t } from "../course";
+import { saveFile } from "../dom";
 import { type BlockRecord, type Export, FORMAT, type LessonRecord } from "../generated/records";
 import { parseJson } from "../storage/format";
 import { exportFormat } from "./formats";
-import { now } from "./records";
+import { now, randomId } from "./records";
 import { blockSlot, learner, lessonSlot, progress } from "./slots";
 
 const Header = v.object({ format: v.literal(FORMAT), version: v.pipe(v.number(), v.integer(), v.minValue(1)) });
@@ -18,7 +19,9 @@ function savedWork(): { key: string; lesson: string; block: string | undefined }
   });
 }
 
-export function exportProgress(): Export & { format: string } {
+export const hasWork = (lessonId: string): boolean => savedWork().some(({ lesson }) => lesson === lessonId);
+
+function exportProgress(): Export & { format: string } {
   learner.update(() => {}); // saves the id, so that a later export is known to be the same learner's
   const saved = savedWork();
   const ids = new Set([...course.lessons.map(({ id }) => id), ...saved.map(({ lesson }) => lesson)]);
@@ -36,6 +39,15 @@ export function exportProgress(): Export & { format: string } {
   };
 }
 
+export function downloadProgress(): void {
+  const file = exportProgress();
+  saveFile(
+    `${course.id}-progress-${file.exported.slice(0, 10)}.json`,
+    JSON.stringify(file, null, 1),
+    "application/json",
+  );
+}
+
 /** Throws the reason, in words for the learner, if the text is not a whole export of this course. */
 export function parseExport(text: string): Export {
   const data = parseJson(text);
@@ -50,41 +62,71 @@ export function parseExport(text: string): Export {
   return file;
 }
 
-/** Adds the file's work to what is here. Returns a way to undo that. */
-export function importProgress(file: Export): () => void {
+/** What an import changed in one lesson. */
+export interface Arrival {
+  title: string;
+  /** How many blocks, and how many files, gained something. */
+  blocks: number;
+  files: number;
+  status: LessonRecord["status"];
+}
+
+/** Adds the file's work to what is here. Returns what was new, and a way to undo it. */
+export function importProgress(file: Export): { arrivals: Arrival[]; undo: () => void } {
   const keys = file.lessons.flatMap(({ id, blocks }) => [lessonSlot(id), ...blocks.map((b) => blockSlot(id, b.id))]);
-  return undoable([learner.key, ...keys.map((slot) => slot.key)], () => {
+  let arrivals: Arrival[] = [];
+  const undo = undoable([learner.key, ...keys.map((slot) => slot.key)], () => {
     // The same person on a new device keeps their id, so that a report counts them once.
     if (!savedWork().length) learner.write({ id: file.learner, lastLesson: null });
-    for (const { id, updated, status, files, blocks } of file.lessons) {
-      const lesson = lessonSlot(id);
-      if (updated) lesson.write(mergeLessons(lesson.read(), { updated, status, files }));
-      for (const { id: blockId, ...record } of blocks) {
-        const block = blockSlot(id, blockId);
-        block.write(mergeBlocks(block.read(), record));
-      }
-    }
+    arrivals = file.lessons.map(importLesson).filter(({ blocks, files, status }) => blocks || files || status);
   });
+  return { arrivals, undo };
 }
+
+function importLesson({ id, title, updated, status, files, blocks }: Export["lessons"][number]): Arrival {
+  const lesson = lessonSlot(id);
+  const before = lesson.read();
+  if (updated) lesson.write(mergeLessons(before, { updated, status, files }));
+  const after = lesson.read();
+  let changed = 0;
+  for (const { id: blockId, ...record } of blocks) {
+    const block = blockSlot(id, blockId);
+    const here = block.read();
+    block.write(mergeBlocks(here, record));
+    if (!same({ ...here, updated: null }, { ...block.read(), updated: null })) changed++;
+  }
+  return {
+    title: course.lessons.find((known) => known.id === id)?.title ?? title,
+    blocks: changed,
+    files: after.files.filter((file) => !before.files.some((old) => same(old, file))).length,
+    status: after.status === before.status ? null : after.status,
+  };
+}
+
+const same = <Value>(a: Value, b: Value): boolean => JSON.stringify(a) === JSON.stringify(b);
 
 /** Clears one lesson, or the whole course. Returns a way to undo that. */
 export function resetProgress(lessonId?: string): () => void {
   const keys = savedWork().flatMap(({ key, lesson }) => (lessonId === undefined || lesson === lessonId ? [key] : []));
   return undoable([learner.key, ...keys], () => {
     for (const key of keys) progress.set(key, null);
-    if (lessonId === undefined) learner.write({ ...learner.read(), lastLesson: null });
+    // Whoever works here next may be someone else, whom a report must not take for the same learner.
+    if (lessonId === undefined) learner.write({ id: randomId(), lastLesson: null });
   });
 }
 
 function undoable(keys: string[], change: () => void): () => void {
   const before = keys.map((key) => progress.get(key));
+  const formerId = learner.read().id;
   change();
+  const changedId = learner.read().id !== formerId;
   const after = keys.map((key) => progress.get(key));
   progress.notify(null, true);
   return () => {
     // A record that has been worked on since keeps that newer work.
     for (const [index, key] of keys.entries())
       if (progress.get(key) === after[index]) progress.set(key, before[index] ?? null);
+    if (changedId && progress.get(learner.key) !== null) learner.write({ ...learner.read(), id: formerId });
     progress.notify(null, true);
   };
 }

@@ -111,6 +111,13 @@ def agree(cell):
     cell.root.get_by_role("button", name=re.compile(r"Download \d+ MB")).click()
 
 
+def excuse(cell):
+    """The one sentence that the block shows, in place of a traceback."""
+    cell.expect_state("error")
+    expect(cell.log).to_have_count(0)
+    return cell.status.locator("p").inner_text()
+
+
 def test_nothing_is_downloaded_unless_the_learner_agrees(arrive):
     visitor = arrive(viewport={"width": 375, "height": 700})
     cell, page = visitor.block("ask"), visitor.page
@@ -125,7 +132,7 @@ def test_nothing_is_downloaded_unless_the_learner_agrees(arrive):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
     cell.button("Not now").press("Enter")
-    assert "EmbeddingError: The model was not downloaded" in cell.finish()
+    assert excuse(cell).startswith("The model was not downloaded")
     expect(cell.button("Run")).to_be_focused()
     assert "a list of strings" in cell.run('await host.call("embed", {"texts": [1]})')
     assert "await embed.fetch" in cell.run(ASK.replace("await", "# await"))
@@ -224,7 +231,7 @@ def test_a_failed_download_leaves_everything_else_working(arrive, hub):
     ]:
         start(cell)
         agree(cell)
-        assert message in cell.finish()
+        assert message in excuse(cell)
         assert visitor.block("plain").run() == "42\n"
     visitor.expect_faults(r"Failed to load resource.*model_quantized\.onnx")
 
@@ -263,7 +270,7 @@ def test_a_file_missing_from_the_site_is_named_and_can_be_retried(arrive, site, 
         start(cell)
         if "worker" in path:
             agree(cell)
-        assert file.name in cell.finish()
+        assert file.name in excuse(cell)
         away.rename(file)
     visitor.expect_faults("404")
     assert cell.run(ASK) == "384\n"

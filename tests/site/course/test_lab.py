@@ -245,6 +245,20 @@ def test_several_dropped_folders_keep_their_names_and_lose_their_hidden_files(vi
         assert lab.text_of(name) == f"Text of {name}"
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+@pytest.mark.parametrize("script", ["", "delete DataTransferItem.prototype.getAsFileSystemHandle"])
+def test_an_unreadable_entry_of_a_dropped_folder_is_named_and_the_rest_is_read(visit, site, tmp_path, script):
+    latin_1 = os.fsdecode(b"caf\xe9")  # Chromium lists this name, and then cannot open it
+    for name in ("leave.txt", f"{latin_1}.txt", f"{latin_1}/menu.txt", "pay/pay.txt"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("Some text")
+    visitor = visit(site)
+    visitor.context.add_init_script(script)
+    lab = Lab(visitor)
+    lab.drop(tmp_path)
+    expect(lab.part("Documents")).to_contain_text(re.compile(r"2 documents.*caf.*\.txt: cannot be read"))
+
+
 def test_a_project_from_elsewhere_is_never_written_over_unasked(visit, site):
     lab = Lab(visit(site))
     lab.field("Top k").fill("3")

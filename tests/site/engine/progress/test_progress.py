@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
+from playground.report.reading import read_class
 from playground.testing.server import serving
 from playground.testing.visitor import BlockView
 from tests.support import CONFIG, ROOT, build, playground, predict, replace_in
@@ -59,11 +60,72 @@ def test_an_import_keeps_newer_work_and_a_reset_can_be_undone(visitor):
     import_file(page, VERSION_1.read_bytes())
     expect(page.get_by_role("alert")).to_contain_text("added to yours")
     visitor.open("questions/")
-    for button in (three.button("Reset"), page.get_by_role("button", name="Start the lesson over")):
-        button.click()
+    start_over = [page.get_by_role("button", name=name) for name in ("Start the lesson over", "Yes, clear this lesson")]
+    for buttons in ([three.button("Reset")], start_over):
+        for button in buttons:
+            button.click()
         expect(three.textbox("LIMIT")).to_have_text("LIMIT = 2")
         page.get_by_role("button", name="Undo").click()
         expect(three.textbox("LIMIT")).to_have_text("LIMIT = 7")
+
+
+def test_starting_a_lesson_over_asks_first(visitor):
+    page = visitor.open("questions/")
+    predict(visitor.block("half"), "0.5")
+    start_over = page.get_by_role("button", name="Start the lesson over")
+    start_over.dblclick()
+    expect(page.get_by_text("Clear every answer, edit and changed file in Questions?")).to_be_visible()
+    page.get_by_role("button", name="Cancel").click()
+    expect(start_over).to_be_focused()
+    page.reload()
+    visitor.block("half").expect_result("correct")
+
+
+def test_progress_is_shown_by_lesson_and_an_import_says_what_it_brought(visitor):
+    page = visitor.open()
+    row = page.locator("pg-progress").get_by_role("row").filter(has_text="Questions")
+    expect(row.get_by_role("cell")).to_have_text(["Not started", "0 of 6", "0"])
+    import_file(page, VERSION_1.read_bytes())
+    expect(row.get_by_role("cell")).to_have_text(["Started", "1 of 6", "2"])
+    expect(page.get_by_role("status").get_by_role("listitem")).to_have_text(
+        ["Cells: work on 1 block, 1 changed file, marked finished", "Questions: work on 3 blocks"]
+    )
+    page.get_by_role("button", name="Undo").click()
+    expect(row).to_contain_text("Not started")
+    expect(page.get_by_role("status")).to_be_empty()
+    for sentence in ("brought", "nothing that is not already here"):
+        import_file(page, VERSION_1.read_bytes())
+        expect(page.get_by_role("status")).to_contain_text(sentence)
+
+
+def test_whoever_follows_a_reset_is_another_learner_and_undo_brings_the_first_back(visitor, tmp_path):
+    page = visitor.open("questions/")
+    predict(visitor.block("half"), "0.5")
+    visitor.open()
+    first = export(page)
+    page.get_by_role("button", name="Reset the course").click()
+    page.get_by_role("button", name="Yes, clear everything").click()
+    page.get_by_role("link", name="Start: Cells").click()
+    visitor.block("a").write("1")
+    page.go_back()
+    second = export(page)
+    for name, content in [("first", first), ("second", second)]:
+        (tmp_path / f"{name}.json").write_text(json.dumps(content), encoding="utf-8")
+    exports, left_out = read_class([tmp_path])
+    assert (len(exports), left_out) == (2, [])
+    page.get_by_role("button", name="Undo").click()
+    assert export(page)["learner"] == first["learner"]
+
+
+@pytest.mark.parametrize(("vendor", "warnings"), [("Apple Computer, Inc.", 1), ("Google Inc.", 0)])
+def test_safari_is_said_to_erase_work_and_an_export_is_offered(visitor, vendor, warnings):
+    visitor.context.add_init_script(f"Object.defineProperty(navigator, 'vendor', {{ value: {vendor!r} }})")
+    for path, part in [("", "pg-course-map"), ("", "pg-progress"), ("questions/", "pg-lesson-end")]:
+        place = visitor.open(path).locator(part)
+        expect(place.get_by_role("button", name="Save for offline")).to_be_visible()
+        expect(place.get_by_text("seven days")).to_have_count(warnings)
+    if warnings:
+        assert export(visitor.page)["format"] == "playground-progress"
 
 
 def test_a_miss_comes_back_after_1_3_7_and_21_days(visitor):
@@ -74,7 +136,7 @@ def test_a_miss_comes_back_after_1_3_7_and_21_days(visitor):
     half = visitor.block("half")
     predict(half, "4")
     for days in (1, 3, 7, 21):
-        page.clock.set_fixed_time(now + timedelta(days=days, hours=-1))
+        page.clock.set_fixed_time(now + timedelta(days=days - 1))
         visitor.open("review/")
         expect(page.get_by_text("Nothing is due today")).to_be_visible()
         page.clock.set_fixed_time(now := now + timedelta(days=days))

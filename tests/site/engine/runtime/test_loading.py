@@ -125,6 +125,10 @@ def test_a_saved_course_works_offline_and_follows_a_new_deployment(plain_course,
         online.clear()
         visitor.open("cells/")
         assert visitor.block("a").run("import sqlite3; print(divide(1))") == "2.0\n"
+        visitor.open("questions?from=mail#cell-half")
+        expect(page).to_have_url(f"{address}questions/?from=mail#cell-half")
+        expect(visitor.block("half").button("Check")).to_be_visible()
+        visitor.open("cells/")
 
         replace_in(plain_course / "examples/cells/agent.py", "LIMIT / n", "LIMIT * 4 / n")
         playground(plain_course, "check", "--update")

@@ -1,0 +1,38 @@
+// With instant navigation, the theme takes the first move after a load for a move to another page, even when only the
+// fragment changes. It fetches the page again and swaps it in, which wipes every output. These moves are kept from it.
+import { findAll } from "../dom";
+import { navigatesInPlace, pageKey } from "./theme";
+
+/** Call this before the theme's script runs, so that these listeners come before its own. */
+export function keepInPageLinksFromTheme(): void {
+  let shown = pageKey(location.href);
+  const follow = () => window.location$?.subscribe((url) => (shown = pageKey(url.href)));
+  if (document.readyState === "loading") addEventListener("DOMContentLoaded", follow);
+  else follow();
+
+  // Back, Forward, a pasted address, and a link that the browser has followed.
+  const onMove = (event: PopStateEvent) => {
+    if (!navigatesInPlace() || pageKey(location.href) !== shown) return;
+    event.stopImmediatePropagation();
+    // The theme turns off the browser's own restoring, and keeps the position in the state.
+    if (history.scrollRestoration === "manual" && event.state) scrollTo(0, event.state.y ?? 0);
+  };
+  addEventListener("popstate", onMove, { capture: true });
+
+  const onClick = (event: MouseEvent) => {
+    const link = event.target instanceof Element ? event.target.closest("a[href]") : null;
+    if (!(link instanceof HTMLAnchorElement) || link.target || !navigatesInPlace()) return;
+    const modified = event.metaKey || event.ctrlKey || event.shiftKey || event.altKey;
+    if (modified || link.origin !== location.origin || pageKey(link.href) !== shown) return;
+    // The theme leaves a link that has a target to the browser.
+    link.target = "_self";
+    setTimeout(() => link.removeAttribute("target"));
+    history.replaceState({ x: scrollX, y: scrollY }, "");
+    for (const open of findAll(document, "[data-md-toggle]:checked")) open.click(); // the menu, or the search
+    if (link.href.includes("#")) return;
+    event.preventDefault();
+    if (location.hash) history.pushState(null, "", link.href);
+    scrollTo(0, 0);
+  };
+  addEventListener("click", onClick, { capture: true });
+}

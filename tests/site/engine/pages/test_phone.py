@@ -1,0 +1,58 @@
+import pytest
+from playwright.sync_api import expect
+
+from playground.model.config import open_config
+from playground.model.course import load_course
+from tests.support import ROOT
+
+PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
+CUT_TABLES = """[...document.querySelectorAll("article table")]
+  .filter((table) => table.getBoundingClientRect().right > innerWidth || table.scrollWidth > table.clientWidth)
+  .map((table) => table.rows[0].innerText)"""
+
+
+@pytest.fixture
+def phone(visit, plain_site):
+    return visit(plain_site, **PHONE)
+
+
+def test_every_table_of_the_lessons_fits(visit, publish):
+    visitor = visit(publish(ROOT), **PHONE)
+    for url in [*(lesson.url for lesson in load_course(open_config(ROOT)).lessons), "progress/"]:
+        page = visitor.open(url)
+        page.evaluate("document.fonts.ready")
+        assert page.evaluate(CUT_TABLES) == [], url
+
+
+def test_files_is_in_the_header_of_a_lesson_and_covers_no_text(phone):
+    page = phone.open("cells/")
+    files = page.get_by_role("button", name="Files", exact=True)
+    in_header = page.locator(".md-header").locator(files)
+    in_header.click()
+    page.get_by_role("button", name="Close").click()
+    expect(in_header).to_be_focused()
+    page.get_by_role("link", name="Onward").click()
+    expect(phone.block("half").root).to_be_visible()
+    expect(files).to_have_count(1)
+    page.set_viewport_size({"width": 1280, "height": 800})
+    expect(in_header).to_have_count(0)
+    expect(files).to_be_in_viewport()
+
+
+def test_an_editor_names_no_keys(phone):
+    phone.open("cells/")
+    phone.block("a").write("1")
+    expect(phone.block("a").root.get_by_text("Enter runs")).to_be_hidden()
+
+
+def test_a_checks_message_keeps_its_lines_and_wraps(phone):
+    page = phone.open("questions/")
+    three = phone.block("three")
+    three.button("Check").click()
+    message = three.root.locator(".pg-message")
+    text = f"Called: f(3)\nExpected: 6\nGot: {'7' * 300}"
+    message.evaluate("(element, text) => { element.textContent = text }", text)
+    assert message.inner_text() == text
+    box = message.bounding_box()
+    assert box["x"] + box["width"] < page.viewport_size["width"]
+    assert message.evaluate("element => element.scrollWidth <= element.clientWidth")

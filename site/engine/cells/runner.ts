@@ -111,7 +111,6 @@ export class CellRunner {
     this.stopProgress();
     const failure = outcome.kind === "finished" ? outcome.failure : null;
     this.console.end(failure?.traceback);
-    if (excuse && !this.console.text) this.console.clear();
     if (failure || outcome.kind !== "finished" || !this.block.spec.view) this.pictures.clear();
     if (this.block.signal.aborted) return;
     this.editors.markLines(failure?.lines ?? {});

@@ -26,12 +26,34 @@ export function text({ title, spans }: Text): HTMLElement {
   return figure(title, h("p", { class: "pg-text" }, ...pieces));
 }
 
+/** About as many characters as fit across a block on a phone. */
+const PHONE_CHARACTERS = 44;
+
+/** How a table is to fit a phone, if the longest words of its columns would not stand side by side. */
+function narrowLayout(columns: string[], rows: string[][]): "wrap" | "stack" | undefined {
+  const widths = columns.map((name, index) => {
+    const words = [name, ...rows.map((row) => row[index] ?? "")].join(" ").split(/[\s-]/);
+    return words.reduce((longest, word) => Math.max(longest, word.length), 0) + 1;
+  });
+  if (widths.reduce((sum, width) => sum + width, 0) <= PHONE_CHARACTERS) return undefined;
+  return columns.length > 3 ? "stack" : "wrap";
+}
+
 export function grid({ title, columns, rows, tones }: Omit<Table, "kind">): HTMLElement {
   const head = h("tr", {}, ...columns.map((name) => (name ? h("th", { scope: "col" }, name) : h("td"))));
   const body = rows.map((row, index) =>
-    h("tr", { "data-tone": tones[index] }, ...row.map((cell) => h("td", {}, cell))),
+    h(
+      "tr",
+      { "data-tone": tones[index] },
+      ...row.map((cell, column) => h("td", { "data-column": columns[column] }, cell)),
+    ),
   );
-  const table = h("table", { class: "pg-table" }, h("thead", {}, head), h("tbody", {}, ...body));
+  const table = h(
+    "table",
+    { class: "pg-table", "data-narrow": narrowLayout(columns, rows) },
+    h("thead", {}, head),
+    h("tbody", {}, ...body),
+  );
   return h("div", { class: "pg-scroll", tabindex: 0, role: "group", "aria-label": title }, table);
 }
 

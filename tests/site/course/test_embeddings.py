@@ -113,8 +113,7 @@ def agree(cell):
 
 def excuse(cell):
     """The one sentence that the block shows, in place of a traceback."""
-    cell.expect_state("error")
-    expect(cell.log).to_have_count(0)
+    assert cell.finish() == ""
     return cell.status.locator("p").inner_text()
 
 

@@ -7,7 +7,8 @@ from tests.support import ROOT
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 CUT_TABLES = """[...document.querySelectorAll("article table")]
-  .filter((table) => table.getBoundingClientRect().right > innerWidth || table.scrollWidth > table.clientWidth)
+  .filter((table) => [table, table.closest(".pg-scroll, .md-typeset__scrollwrap")].some(
+    (box) => box && box.scrollWidth > box.clientWidth))
   .map((table) => table.rows[0].innerText)"""
 
 
@@ -22,6 +23,23 @@ def test_every_table_of_the_lessons_fits(visit, publish):
         page = visitor.open(url)
         page.evaluate("document.fonts.ready")
         assert page.evaluate(CUT_TABLES) == [], url
+
+
+@pytest.mark.parametrize(
+    ("columns", "row"),
+    [
+        (["question", "given", "by meaning", "by words", "wanted"], ["Is it paid?", *["expenses.txt"] * 4]),
+        (["one", "other"], ["content[2].input.query:", "tool_calls[0].function.arguments:"]),
+    ],
+)
+def test_a_wide_table_in_a_picture_fits(phone, columns, row):
+    page = phone.open("cells/")
+    picture = {"kind": "table", "title": "Wide", "columns": columns, "rows": [row], "tones": ["good"]}
+    phone.block("a").root.locator(".pg-pictures").evaluate(
+        "(host, picture) => host.append(...Playground.drawPictures([picture]))", picture
+    )
+    expect(page.get_by_role("cell")).to_contain_text(row)
+    assert page.evaluate(CUT_TABLES) == []
 
 
 def test_files_is_in_the_header_of_a_lesson_and_covers_no_text(phone):

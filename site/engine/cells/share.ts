@@ -1,7 +1,7 @@
 // A block's Share button, and what a block does with a shared link.
 import type { Block } from "../blocks/block";
 import { course, rich, siteUrl, t } from "../course";
-import { button, type Child, h } from "../dom";
+import { button, type Child, find, h } from "../dom";
 import type { CellSpec } from "../generated/specs";
 import { lessonSlot, progress } from "../progress/slots";
 import { toast } from "../toast";
@@ -97,6 +97,7 @@ class Sharing {
     if (replacesDraft || shared.files.length) this.ask(shared, replacesDraft, replacedFiles);
     else this.take(shared);
     this.block.scrollIntoView();
+    find(this.block, ".pg-notices").scrollIntoView({ block: "nearest" }); // a tall block would hide the warning
   }
 
   private get work(): Shared {

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from playground.model.config import open_config
 from playground.model.course import load_course
-from tests.support import ROOT
+from tests.support import ROOT, predict
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 CUT_TABLES = """[...document.querySelectorAll("article table")]
@@ -74,3 +74,14 @@ def test_a_checks_message_keeps_its_lines_and_wraps(phone):
     box = message.bounding_box()
     assert box["x"] + box["width"] < page.viewport_size["width"]
     assert message.evaluate("element => element.scrollWidth <= element.clientWidth")
+
+
+def test_a_mark_loses_its_colour_once_the_work_has_changed(phone):
+    phone.open("questions/")
+    half, unmarked = phone.block("half"), phone.block("strict")
+    colours = """(block) => [
+      getComputedStyle(block).borderColor, getComputedStyle(block.querySelector(".pg-badge")).color]"""
+    predict(half, "0.5")
+    assert half.root.evaluate(colours) != unmarked.root.evaluate(colours)
+    half.root.evaluate("(block) => block.toggleAttribute('data-changed', true)")
+    assert half.root.evaluate(colours) == unmarked.root.evaluate(colours)

@@ -12,6 +12,7 @@ import { Review } from "./pages/review";
 import { warnOfStorageTrouble } from "./pages/storage-warning";
 import { keepPythonBetweenPages, onEachPage, pageKey } from "./pages/theme";
 import { showTicks } from "./pages/ticks";
+import { followRenames } from "./progress/renames";
 import { progress } from "./progress/slots";
 import { runtime } from "./runtime/runtime";
 
@@ -26,6 +27,7 @@ const ELEMENTS = {
 
 function mount(): void {
   warnOfStorageTrouble();
+  followRenames();
   for (const [name, element] of Object.entries(ELEMENTS)) customElements.define(name, element);
   keepPythonBetweenPages();
   onEachPage(() => {

@@ -3,7 +3,7 @@ import { showCellNotices } from "../cells/notices";
 import { CellRunner, type Finished } from "../cells/runner";
 import { enableSharing } from "../cells/share";
 import { t } from "../course";
-import { announce, type Child, findAll, h } from "../dom";
+import { announce, type Child, findAll, h, inline } from "../dom";
 import type { Verdict } from "../generated/protocol";
 import type { Attempt } from "../generated/records";
 import type { ExerciseSpec } from "../generated/specs";
@@ -118,7 +118,7 @@ function checkRow({ label, passed, message }: Verdict, index: number): HTMLEleme
     "li",
     { "data-tone": passed ? "good" : "bad" },
     h("span", { class: "pg-offscreen" }, t(passed ? "line_right" : "line_wrong")),
-    h("span", {}, label || t("check_number", { number: index + 1 })),
+    h("span", {}, ...inline(label || t("check_number", { number: index + 1 }))),
     message && h("span", { class: "pg-message" }, message),
   );
 }

@@ -3,6 +3,8 @@ import type { Block } from "../blocks/block";
 import { course, rich, siteUrl, t } from "../course";
 import { button, type Child, find, h } from "../dom";
 import type { CellSpec } from "../generated/specs";
+import { pageKey } from "../pages/theme";
+import { currentBlock } from "../progress/renames";
 import { lessonSlot, progress } from "../progress/slots";
 import { toast } from "../toast";
 import type { Controls } from "./controls";
@@ -28,12 +30,19 @@ export function openSharedLink(): void {
   if (!location.hash.startsWith(PREFIX)) return;
   const reading = decode(location.hash);
   const shared = reading.kind === "whole" ? reading.value : undefined;
-  const receiver = shared && receivers.get(shared.cell);
+  const receiver = shared && receiverOf(shared.cell);
   // Otherwise a reload would offer the edit again, over what the learner has made of it. A newer link needs that reload.
   if (receiver) history.replaceState(history.state, "", location.pathname + location.search);
   if (shared && receiver) receiver.offer(shared);
   else if (shared) toast("share", rich("share_gone"), h("pre", {}, listing(shared)));
   else toast("share", rich(reading.kind === "newer" ? "share_newer" : "share_damaged"));
+}
+
+/** The block of this page that has this id, or had it. */
+function receiverOf(id: string): Sharing | undefined {
+  const lesson = course.lessons.find(({ url }) => pageKey(siteUrl(url)) === pageKey(location.href))?.id ?? "";
+  const [home, present] = currentBlock(lesson, id);
+  return home === lesson ? receivers.get(present) : undefined;
 }
 
 /** All that a link carries, as text to read. */

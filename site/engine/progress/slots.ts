@@ -1,6 +1,8 @@
 // Where each piece of a learner's work is saved.
+import * as v from "valibot";
 import { course, type Lesson, siteUrl } from "../course";
 import { browserBackend } from "../storage/backend";
+import { parseJson } from "../storage/format";
 import { Slot, Store } from "../storage/store";
 import { blockFormat, learnerFormat, lessonFormat } from "./formats";
 import { emptyBlock, emptyLesson } from "./records";
@@ -29,4 +31,13 @@ export function standing(lesson: Lesson) {
     tried: results.filter(Boolean).length,
     total: results.length,
   };
+}
+
+/** The saved lesson and block records, including those of lessons that the course no longer has. */
+export function savedWork(): { key: string; lesson: string; block: string | undefined }[] {
+  return progress.keys().flatMap((key) => {
+    const path = parseJson(key);
+    const isWork = v.is(v.array(v.string()), path) && (path[0] === "lesson" || path[0] === "block");
+    return isWork ? [{ key, lesson: path[1] ?? "", block: path[2] }] : [];
+  });
 }

@@ -2,22 +2,15 @@
 import * as v from "valibot";
 import { course, t } from "../course";
 import { saveFile } from "../dom";
-import { type BlockRecord, type Export, FORMAT, type LessonRecord } from "../generated/records";
+import { type Export, FORMAT, type LessonRecord } from "../generated/records";
 import { parseJson } from "../storage/format";
 import { exportFormat } from "./formats";
+import { mergeBlocks, mergeLessons } from "./merge";
 import { now, randomId } from "./records";
-import { blockSlot, learner, lessonSlot, progress } from "./slots";
+import { currentBlock, currentLesson } from "./renames";
+import { blockSlot, learner, lessonSlot, progress, savedWork } from "./slots";
 
 const Header = v.object({ format: v.literal(FORMAT), version: v.pipe(v.number(), v.integer(), v.minValue(1)) });
-
-/** The saved lesson and block records, including those of lessons that the course no longer has. */
-function savedWork(): { key: string; lesson: string; block: string | undefined }[] {
-  return progress.keys().flatMap((key) => {
-    const path = parseJson(key);
-    const isWork = v.is(v.array(v.string()), path) && (path[0] === "lesson" || path[0] === "block");
-    return isWork ? [{ key, lesson: path[1] ?? "", block: path[2] }] : [];
-  });
-}
 
 export const hasWork = (lessonId: string): boolean => savedWork().some(({ lesson }) => lesson === lessonId);
 
@@ -73,7 +66,10 @@ export interface Arrival {
 
 /** Adds the file's work to what is here. Returns what was new, and a way to undo it. */
 export function importProgress(file: Export): { arrivals: Arrival[]; undo: () => void } {
-  const keys = file.lessons.flatMap(({ id, blocks }) => [lessonSlot(id), ...blocks.map((b) => blockSlot(id, b.id))]);
+  const keys = file.lessons.flatMap(({ id, blocks }) => [
+    lessonSlot(currentLesson(id)),
+    ...blocks.map((block) => blockSlot(...currentBlock(id, block.id))),
+  ]);
   let arrivals: Arrival[] = [];
   const undo = undoable([learner.key, ...keys.map((slot) => slot.key)], () => {
     // The same person on a new device keeps their id, so that a report counts them once.
@@ -84,19 +80,19 @@ export function importProgress(file: Export): { arrivals: Arrival[]; undo: () =>
 }
 
 function importLesson({ id, title, updated, status, files, blocks }: Export["lessons"][number]): Arrival {
-  const lesson = lessonSlot(id);
+  const lesson = lessonSlot(currentLesson(id));
   const before = lesson.read();
   if (updated) lesson.write(mergeLessons(before, { updated, status, files }));
   const after = lesson.read();
   let changed = 0;
   for (const { id: blockId, ...record } of blocks) {
-    const block = blockSlot(id, blockId);
+    const block = blockSlot(...currentBlock(id, blockId));
     const here = block.read();
     block.write(mergeBlocks(here, record));
     if (!same({ ...here, updated: null }, { ...block.read(), updated: null })) changed++;
   }
   return {
-    title: course.lessons.find((known) => known.id === id)?.title ?? title,
+    title: course.lessons.find((known) => known.id === currentLesson(id))?.title ?? title,
     blocks: changed,
     files: after.files.filter((file) => !before.files.some((old) => same(old, file))).length,
     status: after.status === before.status ? null : after.status,
@@ -128,38 +124,5 @@ function undoable(keys: string[], change: () => void): () => void {
       if (progress.get(key) === after[index]) progress.set(key, before[index] ?? null);
     if (changedId && progress.get(learner.key) !== null) learner.write({ ...learner.read(), id: formerId });
     progress.notify(null, true);
-  };
-}
-
-const byAge = <Saved extends { updated: string | null }>(a: Saved, b: Saved): [Saved, Saved] =>
-  (a.updated ?? "") > (b.updated ?? "") ? [b, a] : [a, b];
-
-const union = <Item>(older: Item[], newer: Item[], key: (item: Item) => string): Item[] => [
-  ...new Map([...older, ...newer].map((item) => [key(item), item])).values(),
-];
-
-const inOrder = <Event extends { at: string }>(older: Event[], newer: Event[]): Event[] =>
-  union(older, newer, (event) => JSON.stringify(event)).sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
-
-function mergeLessons(here: LessonRecord, imported: LessonRecord): LessonRecord {
-  const [older, newer] = byAge(here, imported);
-  return {
-    ...newer,
-    status: newer.status ?? older.status,
-    files: union(older.files, newer.files, (file) => file.path),
-  };
-}
-
-/** The newer record wins where both have something; the older one fills its blanks. */
-function mergeBlocks(here: BlockRecord, imported: BlockRecord): BlockRecord {
-  const [older, newer] = byAge(here, imported);
-  return {
-    ...(newer.result || !older.result ? newer : older),
-    updated: newer.updated,
-    answer: newer.answer ?? older.answer,
-    hintsShown: Math.max(older.hintsShown, newer.hintsShown),
-    drafts: union(older.drafts, newer.drafts, (draft) => draft.name),
-    attempts: inOrder(older.attempts, newer.attempts),
-    hints: inOrder(older.hints, newer.hints),
   };
 }

@@ -50,6 +50,11 @@ export class Store {
     }
   }
 
+  /** Whether the last text that was set for a key has yet to reach the backend. */
+  isPending(key: string): boolean {
+    return this.unsaved.has(key);
+  }
+
   keys(): string[] {
     let stored: string[] = [];
     try {
@@ -86,6 +91,15 @@ export class Slot<Value extends object> {
   read(): Value {
     const reading = this.format.read(parseJson(this.store.get(this.key)));
     return reading.kind === "whole" ? reading.value : this.empty();
+  }
+
+  /** Whether the backend holds a whole record, which will still be there after a reload. */
+  get isSaved(): boolean {
+    return !this.store.isPending(this.key) && this.format.read(parseJson(this.store.get(this.key))).kind === "whole";
+  }
+
+  remove(): void {
+    this.store.set(this.key, null);
   }
 
   /** A damaged record is first set aside under another key. */

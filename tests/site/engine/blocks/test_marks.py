@@ -7,7 +7,7 @@ from playground.model.config import open_config
 from playground.model.course import load_course
 from playground.testing.server import serving
 from playground.testing.walkthroughs import walk_through
-from tests.support import build, predict, replace_in
+from tests.support import build, playground, predict, replace_in
 
 CHANGED = "has changed since it was checked"
 
@@ -155,3 +155,32 @@ def test_mended_typos_lose_no_mark_and_give_none(plain_course, visit):
         visitor.page.reload()
         expect(visitor.block("warm").root).to_contain_text("The author has changed this checkpoint")
         visitor.block("warm").expect_result(None)
+
+
+def test_work_follows_a_renamed_block_and_lesson(plain_course, visit):
+    with serving(build(plain_course)) as address:
+        visitor, newcomer = visit(address), visit(address)
+        solve(visitor, plain_course, "half", "three")
+        visitor.block("three").button("Share").click()
+        fragment = visitor.block("three").root.locator(".pg-notice input").input_value().partition("#")[2]
+        visitor.page.get_by_role("button", name="Mark lesson finished").click()
+        with visitor.open().expect_download() as download:
+            visitor.page.get_by_role("button", name="Export progress").first.click()
+
+        lesson = (plain_course / "lessons/questions.md").rename(plain_course / "lessons/quiz.md")
+        replace_in(lesson, "example: cells", "example: cells\nformerly: questions.md")
+        replace_in(lesson, "id: three", "id: limit\n    formerly: three")
+        replace_in(plain_course / "lessons/cells.md", "questions.md", "quiz.md")
+        assert playground(plain_course, "check", "--update").returncode == 0
+        build(plain_course)
+
+        newcomer.open(f"quiz/#{fragment}")
+        expect(newcomer.block("limit").textbox("LIMIT")).to_have_text("LIMIT = 3")
+        newcomer.open().locator("input[type=file]").set_input_files(download.value.path())
+        expect(newcomer.page.get_by_role("button", name="Undo")).to_be_visible()
+        for learner in (visitor, newcomer):
+            page = learner.open("quiz/")
+            for name in ("half", "limit"):
+                expect(learner.block(name).status).to_contain_text("Correct")
+            expect(page.locator("pg-lesson-end")).to_have_attribute("data-status", "finished")
+            assert [key for key in page.evaluate("Object.keys(localStorage)") if '"questions"' in key] == []

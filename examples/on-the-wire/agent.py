@@ -14,11 +14,11 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))  # ragkit sits b
 from ragkit import Index
 from ragkit.command import main
 from ragkit.fake_model import BadRequest, Call, Chat, FakeModel, Move, Searcher
-from ragkit.loop import SYSTEM, Conversation, Outcome, converse, run
+from ragkit.loop import SYSTEM, Conversation, Outcome, converse, run, run_tool
 from ragkit.side_by_side import Agent
 from ragkit.tools import Json, Registry, as_claude_tool, as_openai_tool, search_tool
 from ragkit.transcript import report
-from ragkit.wire import ANTHROPIC, OPENAI, Wire
+from ragkit.wire import ANTHROPIC, OPENAI, Exchange, Wire
 
 INDEX = Index()
 INDEX.ingest(Path(__file__).parent / "docs", encoding="utf-8")
@@ -51,6 +51,24 @@ def request(wire: Wire, messages: list[Json]) -> Json:
 
 
 AGENT = Agent([ONE_PART, TWO_PARTS, UNCOVERED], conversation, fake)
+
+
+# The heart of ragkit's loop, short enough to read at a glance
+
+
+def limited_loop(question: str, wire: Wire, max_steps: int) -> tuple[str, list[Exchange]]:
+    """How the conversation ended, and each call that was run, with its result."""
+    model, messages = fake(wire), [{"role": "user", "content": question}]
+    searches: list[Exchange] = []
+    for step in range(1, max_steps + 1):
+        reply = wire.read(model(request(wire, messages)))
+        if reply.stop != "tools":
+            return reply.text if reply.stop == "answered" else f"No answer: {reply.reason}", searches
+        if step < max_steps:
+            turn = [Exchange(call, run_tool(TOOLBOX, call)) for call in reply.calls]
+            messages += [reply.message, *wire.results(turn)]
+            searches += turn
+    return "No answer within the step limit.", searches
 
 
 # A first attempt at a loop. The lesson's exercise repairs it.
@@ -111,6 +129,12 @@ def verdict(wire: Wire, messages: list[Json]) -> str:
     except BadRequest:
         return "rejected"
     return "accepted"
+
+
+def reworded(message: Json, text: str) -> Json:
+    """A copy of a question, or of a message of Anthropic results, that says `text` instead. Ids stay the same."""
+    content = message["content"]
+    return {**message, "content": text if isinstance(content, str) else [{**b, "content": text} for b in content]}
 
 
 def outline(message: Json) -> str:
@@ -177,6 +201,19 @@ def step_histories() -> None:
         print(f"{n}.", verdict(ANTHROPIC, [question, assistant, {"role": "user", "content": content}]))
 
 
+def step_edits() -> None:
+    """Edit what was said earlier in a conversation, and send it again."""
+    question, reply_1, result_1, reply_2, result_2, *_ = ask(UNCOVERED, ANTHROPIC).messages
+    histories = [
+        [question, reply_1, result_1, reply_2, reworded(result_2, "The pool is on the roof.")],
+        [question, reply_1, reworded(result_1, "Nothing."), reply_2, result_2],
+        [reworded(question, "Is there a rooftop swimming pool, please?"), reply_1, result_1, reply_2, result_2],
+        [question, reply_1, result_1],
+    ]
+    for n, history in enumerate(histories, start=1):
+        print(f"{n}.", verdict(ANTHROPIC, history))
+
+
 def step_one_fails() -> None:
     """Make two calls in one reply, of which one raises."""
 
@@ -202,9 +239,9 @@ def step_broken_arguments() -> None:
 
 def step_limit() -> None:
     """Ask what no document covers."""
-    outcome = ask(UNCOVERED, ANTHROPIC, max_steps=4)
-    print(outcome.why)
-    print("searches run:", len(outcome.exchanges))
+    ending, searches = limited_loop(UNCOVERED, ANTHROPIC, max_steps=4)
+    print(ending)
+    print("searches run:", len(searches))
 
 
 STEPS = {
@@ -213,6 +250,7 @@ STEPS = {
     "conversation": step_conversation,
     "parallel": step_parallel,
     "histories": step_histories,
+    "edits": step_edits,
     "one_fails": step_one_fails,
     "broken_arguments": step_broken_arguments,
     "limit": step_limit,

@@ -9,7 +9,7 @@ from playground.kernel.pictures import Picture, Tone, bars, note, section, table
 from playground.kernel.recorder import Call, Run
 from ragkit.transcript import events
 
-RECORD = ["run", "first_attempt", "verdict", "FakeModel.__call__"]
+RECORD = ["run", "first_attempt", "limited_loop", "verdict", "FakeModel.__call__"]
 
 MODEL = "FakeModel.__call__"
 STAGES = ["The question", "The model calls a tool", "The result goes back", "The answer"]
@@ -17,7 +17,7 @@ STAGES = ["The question", "The model calls a tool", "The result goes back", "The
 
 def explain(run: Run) -> list[Picture]:
     """Each conversation of ragkit's loop as a timeline, and each history that was sent some other way."""
-    sent = [call for call in run.calls if call.name in ("first_attempt", "verdict")]
+    sent = [call for call in run.calls if call.name in ("first_attempt", "limited_loop", "verdict")]
     if sent:
         return [_history(run, call, n) for n, call in enumerate(sent, start=1) if call.find(MODEL)]
     finished = _finished(run)

@@ -133,8 +133,8 @@ def step_tools() -> None:
 
 
 def step_no_session() -> None:
-    """Search for both policies, with no memory between the searches."""
-    for query in ["maternity leave", "paternity leave"]:
+    """Search for each policy, with no memory between the searches."""
+    for query in ["maternity leave", "paternity leave", "adoption leave"]:
         print(query)
         for hit in INDEX.search(query, top_k=2, tenant_id="acme"):
             print(f"    {hit.id} ({estimate_tokens(hit.text)} tokens)")
@@ -144,22 +144,19 @@ def step_once() -> None:
     """Make the same searches in one session."""
     session = AgentSession(INDEX, tenant_id="acme")
     session.call("search_documents", {"query": "maternity leave", "top_k": 2})
-    second = session.call("search_documents", {"query": "paternity leave", "top_k": 2})
-    print("sent:", [hit["id"] for hit in second["results"]])
-    print("already seen:", second["already_seen"])
-    print("tokens used:", session.tokens_used)
+    session.call("search_documents", {"query": "paternity leave", "top_k": 2})
+    result = session.call("search_documents", {"query": "adoption leave", "top_k": 2})
+    print("passages sent:", len(result["results"]))
+    print("already seen:", result["already_seen"])
 
 
 def step_repeats() -> None:
     """See which queries count as repeats."""
     session = AgentSession(INDEX, tenant_id="acme")
-    for query in [
-        "paid weeks of maternity leave",
-        "paid weeks of paternity leave",
-        "Maternity leave: how many weeks are paid?",
-        "paid maternity leave",
-    ]:
-        print(session.call("search_documents", {"query": query})["repeated"])
+    session.call("search_documents", {"query": "leave before the birth"})
+    later = ["time off before the birth", "leave after the birth", "paid leave before the birth"]
+    for n, query in enumerate(later, start=1):
+        print(f"{n}.", session.call("search_documents", {"query": query})["repeated"])
 
 
 def step_compare() -> None:
@@ -196,7 +193,6 @@ def step_other_tenant() -> None:
     session = AgentSession(INDEX, tenant_id="acme")
     for chunk_id in ["acme:bonus.txt#1", "globex:bonus.txt#1", "globex:no-such-file.txt#1"]:
         print(summary(session.call("get_document_context", {"chunk_id": chunk_id})))
-    print(summary(session.call("search_documents", {"query": "bonus", "tenant_id": "globex"})))
 
 
 STEPS: dict[str, Callable[[], None]] = {

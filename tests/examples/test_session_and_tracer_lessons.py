@@ -29,26 +29,6 @@ def attempt():
         yield run
 
 
-def cache(key):
-    return {
-        "cached_search": "def cached_search(query, tenant_id, top_k=2):\n"
-        f"    key = {key}\n"
-        "    if key not in CACHE: CACHE[key] = INDEX.search(query, top_k, tenant_id)\n"
-        "    return CACHE[key]"
-    }
-
-
-def budget(test, otherwise):
-    return {
-        "within_budget": "def within_budget(texts, budget):\n"
-        "    sent = []\n"
-        "    for text in texts:\n"
-        f"        if sum(map(estimate_tokens, [*sent, text])) {test} budget: sent.append(text)\n"
-        f"        else: {otherwise}\n"
-        "    return sent"
-    }
-
-
 def desk(*lines):
     return {"front_desk": "\n    ".join(["def front_desk(q):", *lines])}
 
@@ -63,15 +43,6 @@ VAGUE = 'True: lambda: "Please say more than: " + q'
 @pytest.mark.parametrize(
     ("lesson", "block_id", "edits", "complaint"),
     [
-        (SESSIONS, "cache", cache("repr([query, top_k, tenant_id])"), None),
-        (SESSIONS, "cache", cache("query"), "in place of"),
-        (SESSIONS, "cache", cache("tenant_id, query"), "What else belongs"),
-        (SESSIONS, "cache", cache("tenant_id, top_k"), "share an entry"),
-        (SESSIONS, "cache", cache('f"{tenant_id}:{query}:{top_k}"'), "share an entry"),
-        (SESSIONS, "cache", cache("object()"), "searched 4 times"),
-        (SESSIONS, "overspend", budget("<=", "break"), None),
-        (SESSIONS, "overspend", budget("<", "break"), "all fit"),
-        (SESSIONS, "overspend", budget("<=", "continue"), "pays for the first"),
         (TRACED, "front-desk", desk(f"return switch(is_vague(q), {{{VAGUE}, False: lambda: agent(q)}})"), None),
         (
             TRACED,

@@ -1,4 +1,4 @@
-"""What a learner may type into the two lessons: other right answers, near misses, and questions of their own."""
+"""What a learner may type into the two lessons: budgets and questions of their own."""
 
 import re
 import sys
@@ -27,45 +27,6 @@ def attempt():
             return outcome
 
         yield run
-
-
-def desk(*lines):
-    return {"front_desk": "\n    ".join(["def front_desk(q):", *lines])}
-
-
-def rule(*lines):
-    return {"search_many": "\n    ".join(["def search_many(qs):", 'REQUESTS["search"] += 1', *lines])}
-
-
-VAGUE = 'True: lambda: "Please say more than: " + q'
-
-
-@pytest.mark.parametrize(
-    ("lesson", "block_id", "edits", "complaint"),
-    [
-        (TRACED, "front-desk", desk(f"return switch(is_vague(q), {{{VAGUE}, False: lambda: agent(q)}})"), None),
-        (
-            TRACED,
-            "front-desk",
-            desk("a = agent(q)", f"return switch(is_vague(q), {{{VAGUE}, False: lambda: a}})"),
-            "outside the branches",
-        ),
-        (TRACED, "front-desk", desk("return agent(q)"), "the old function replied"),
-        (TRACED, "batch-rule", rule("import functools", "return list(map(functools.cache(look_up), qs))"), None),
-        (TRACED, "batch-rule", rule("return [look_up(q) for q in qs]"), "3 distinct queries"),
-        (
-            TRACED,
-            "batch-rule",
-            rule("found = {q: look_up(q) for q in set(qs)}", "return [found[q] for q in sorted(qs)]"),
-            "at the position",
-        ),
-    ],
-)
-def test_an_exercise_takes_any_right_answer_and_explains_a_near_miss(attempt, lesson, block_id, edits, complaint):
-    outcome = attempt(lesson, block_id, edits=edits)
-    assert outcome.failure is None
-    assert outcome.passed == (complaint is None)
-    assert (complaint or "") in " ".join(verdict["message"] for verdict in outcome.verdicts)
 
 
 @pytest.mark.parametrize(

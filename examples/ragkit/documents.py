@@ -12,7 +12,7 @@ class Document:
     text: str
     source: str
     tenant_id: str | None
-    metadata: dict[str, Any]
+    metadata: dict[str, Any] = field(hash=False)  # a dictionary has no hash, and documents go into sets
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +45,7 @@ class SearchResult:
     text: str
     source: str
     score: float
-    metadata: dict[str, Any] = field(default_factory=dict)
+    metadata: dict[str, Any] = field(default_factory=dict, hash=False)
 
 
 # Escapes the marks that ids are built with, so that a name with one in it cannot pass for another tenant's.

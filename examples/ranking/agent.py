@@ -22,6 +22,7 @@ OVERLAP = 10
 
 CODE = "I keep getting E4012"
 PARAPHRASE = "My computer dies before lunch"
+INK = "The printer needs new ink"
 STRAY_WORD = "My computer dies before lunch in the office"
 NO_ANSWER = "Can I bring my dog to the office?"
 SCAM = "I think this mail is a scam"
@@ -39,7 +40,7 @@ def texts_to_embed() -> list[str]:
     """The texts whose vectors ship in vectors.json."""
     index = Index(chunk_size=CHUNK_SIZE, overlap=OVERLAP)
     index.ingest(DOCS, encoding="utf-8")
-    return [*(chunk.text for chunk in index.chunks()), CODE, PARAPHRASE, STRAY_WORD, NO_ANSWER, SCAM]
+    return [*(chunk.text for chunk in index.chunks()), CODE, PARAPHRASE, INK, STRAY_WORD, NO_ANSWER, SCAM]
 
 
 def notes(*texts: str, k1: float = K1, b: float = B) -> Index:
@@ -142,6 +143,23 @@ def step_rare_word() -> None:
     print("by BM25:", index.search(query, mode="bm25")[0].source)
 
 
+def step_stuffing() -> None:
+    """Repeat one word more and more, to take first place."""
+    enough = []
+    for mentions in (2, 10, 100, 1000):
+        index = notes(
+            "paper " * mentions,  # 1
+            "printer paper jam",  # 2
+            "printer jam",  # 3
+            b=0,  # ignore length for now
+        )
+        scores = {result.source: result.score for result in index.search("printer paper jam")}
+        print(f"{mentions:>4} mentions: {scores['1']:.2f} against {scores['2']:.2f}")
+        if scores["1"] > scores["2"]:
+            enough.append(mentions)
+    print("mentions needed:", min(enough, default="none"))
+
+
 def step_repeats() -> None:
     """Set one word, repeated, against a full match."""
     index = notes(
@@ -163,6 +181,18 @@ def step_two_ways() -> None:
     compare(index, PARAPHRASE, ["bm25", "vector"])
 
 
+def step_adding() -> None:
+    """Merge the two searches by adding their scores."""
+    index = help_pages()
+    for ticket in (CODE, PARAPHRASE, INK):
+        bm25 = {result.id: result.score for result in index.search(ticket, len(index), mode="bm25")}
+        cosine = {result.id: result.score for result in index.search(ticket, len(index), mode="vector")}
+        total = {chunk: bm25.get(chunk, 0) + cosine.get(chunk, 0) for chunk in bm25 | cosine}
+        print(ticket)
+        for chunk in ranked(total, 2):
+            print(f"  BM25 {bm25.get(chunk, 0):.2f} + cosine {cosine.get(chunk, 0):.2f}  {chunk}")
+
+
 def step_fusion() -> None:
     """Fuse two short rankings."""
     by_words = ["vpn", "backups", "software"]
@@ -172,10 +202,11 @@ def step_fusion() -> None:
 
 
 def step_hybrid() -> None:
-    """Search for both tickets with the fusion."""
+    """Search for all three tickets with the fusion."""
     index = help_pages()
     compare(index, CODE, ["hybrid"])
     compare(index, PARAPHRASE, ["hybrid"])
+    compare(index, INK, ["hybrid"])
 
 
 def step_stray_word() -> None:
@@ -189,8 +220,10 @@ STEPS = {
     "parent": step_parent,
     "weights": step_weights,
     "rare_word": step_rare_word,
+    "stuffing": step_stuffing,
     "repeats": step_repeats,
     "two_ways": step_two_ways,
+    "adding": step_adding,
     "fusion": step_fusion,
     "hybrid": step_hybrid,
     "stray_word": step_stray_word,

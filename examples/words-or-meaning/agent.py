@@ -198,6 +198,9 @@ def texts_to_embed() -> list[str]:
         *(ANSWERABLE | OFF_TOPIC | NAMED | HELD_OUT),
         PARENTAL,
         f"{PAGES['leave.txt']} Leave is paid.",
+        f"{PAGES['leave.txt']} Dogs are allowed in the office.",
+        " ".join(PAGES.values()),
+        f"{' '.join(PAGES.values())} Dogs are allowed in the office.",
         "My notebook computer was stolen.",
         "Dogs are allowed in the office.",
         "Dogs are not allowed in the office.",
@@ -254,6 +257,15 @@ async def step_space() -> None:
             print(f"  {score:.3f} {page}")
 
 
+async def step_too_long() -> None:
+    """Add a sentence to a short text and to a long one, and see whether the vector moves."""
+    for label, text in [("one page", PAGES["leave.txt"]), ("all the pages", " ".join(PAGES.values()))]:
+        longer = text + " Dogs are allowed in the office."
+        await fetch_vectors([text, longer])
+        score = cosine_similarity(embed(text), embed(longer))
+        print(f"{label}, {len(text.split())} words: {score:.3f}")
+
+
 async def step_compare() -> None:
     """Put words against meaning, on questions that the handbook answers."""
     await fetch_vectors(ANSWERABLE)
@@ -289,6 +301,7 @@ STEPS: dict[str, Step] = {
     "retrieve": step_retrieve,
     "both": step_both,
     "space": step_space,
+    "too_long": step_too_long,
     "compare": step_compare,
     "unanswerable": step_unanswerable,
     "rewrite": step_rewrite,

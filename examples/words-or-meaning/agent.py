@@ -154,6 +154,8 @@ def handbook() -> VectorStore:
 
 def by_words(query: str) -> str | None:
     """The page with most of the query's keywords, or None if no page has any."""
+    if not isinstance(query, str):
+        raise TypeError(f'by_words takes one text, and got {query!r}. To make one from a list, use " ".join(...).')
     counts = {name: len(set(keywords(text)) & set(keywords(query))) for name, text in PAGES.items()}
     return max(counts, key=lambda name: counts[name]) if any(counts.values()) else None
 

@@ -29,6 +29,7 @@ NAMED = {
 # Only the exercise's checks ask these, so that a rule passes and a list of special cases does not.
 HELD_OUT = {
     "Who is Tomas?": "data-team.txt",
+    "Have you met Amara Okafor?": "payments-team.txt",
     "Why does March matter?": "leave.txt",
     "When do the doors close on Friday?": "office-hours.txt",
     "Will the company pay for my lunch?": "expenses.txt",

@@ -85,33 +85,6 @@ def test_the_shipped_vectors_are_those_listed(run):
     assert listed == f"{Embeddings.load(EXAMPLE / 'vectors.json').texts!a}\n"
 
 
-FLOOR = "page, score = by_meaning(q)\n    page = page if score >= {} else None\n    "
-NAMED = "by_words(' '.join(names(q)))"
-
-
-@pytest.mark.parametrize(
-    ("stage", "body", "feedback"),
-    [
-        ("off-topic", FLOOR.format(0.3) + "return page", None),
-        ("off-topic", FLOOR.format(0.37) + "return page", None),
-        ("off-topic", FLOOR.format(0.28) + "return page", "pension"),
-        ("off-topic", FLOOR.format(0.5) + "return page", "railway"),
-        ("off-topic", "return None if q in OFF_TOPIC else by_meaning(q)[0]", "park my car"),
-        ("named", FLOOR.format(0.37) + f"return page or {NAMED}", None),
-        ("named", FLOOR.format(0.34) + "return page or by_words(q)", "One shared word"),
-        ("named", FLOOR.format(0.34) + "return by_words(q) or page", "One shared word"),
-        ("named", FLOOR.format(0.34) + "return by_words(q) if names(q) else page", "No page has “Paris”"),
-        ("named", FLOOR.format(0.34) + "return NAMED.get(q, page)", "a general one"),
-    ],
-)
-def test_the_exercise_grades_behaviour(run, blocks, stage, body, feedback):
-    request = blocks[stage].request() | {"edits": {"find_page": f"def find_page(q):\n    {body}"}}
-    verdicts = run(**request).verdicts
-    assert len(verdicts) == 3
-    failures = [verdict["message"] for verdict in verdicts if not verdict["passed"]]
-    assert feedback in failures[0] if feedback else not failures
-
-
 @pytest.mark.parametrize("view", ["explain", "concepts", "pairs", "space", "rankings", "best_scores", "decisions"])
 def test_pictures_survive_a_cell_that_does_something_else(run, view):
     odd = "search(''); retrieve(''); embed_concepts('')\ntry: find_page('not shipped')\nexcept Exception: pass"

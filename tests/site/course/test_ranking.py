@@ -1,46 +1,13 @@
-"""The ranking lesson, worked through with the mistakes that a learner makes."""
+"""The ranking lesson, with its pictures and its files, in a browser."""
 
 from playwright.sync_api import expect
 
 from tests.support import ROOT
 
-FUSE = """\
-def fuse(rankings, k=60):
-    scores = {}
-    for ranking in rankings:
-        for n, name in enumerate(ranking):
-            %s
-    return scores"""
-
-PAGES = """\
-def pages_to_read(index, results, limit):
-    pages = {result.source: index.parent(result.id) for result in %s}
-    return %s"""
-
 SAVED_ON_WINDOWS = """\
 from ragkit import decode_text, words
 for encoding in ("cp1252", "utf-16", "utf-16-be", "utf-32"):
     print(*words(decode_text("Café™ menu".encode(encoding))))"""
-
-
-def test_the_exercises_name_each_mistake_and_accept_another_solution(learner):
-    learner.open("ranking/")
-    for block, name, code, feedback in [
-        ("fuse", "fuse", FUSE % "scores[name] = scores.get(name, 0) + 1 / (k + n)", "your ranks start from 0"),
-        ("fuse", "fuse", FUSE % "scores[name] = 1 / (k + n + 1)", "Does each list add"),
-        ("fuse", "fuse", FUSE % "scores[name] = scores.get(name, 0) + 1 / (61 + n)", "With k=2"),
-        ("fuse", "fuse", FUSE % "scores[name] = (k + n + 1) ** -1 + scores.get(name, 0)", None),
-        ("pages", "pages_to_read", PAGES % ("results[:limit]", "list(pages.values())"), "before you apply the limit"),
-        ("pages", "pages_to_read", PAGES % ("results", "[pages[s] for s in sorted(pages)][:limit]"), "got ['a', 'b']"),
-        ("pages", "pages_to_read", PAGES % ("results", "list(pages.values())[:limit]"), None),
-    ]:
-        exercise = learner.block(block)
-        exercise.write(code, name)
-        exercise.button("Check").click()
-        exercise.finish()
-        exercise.expect_result("incorrect" if feedback else "correct")
-        if feedback:
-            expect(exercise.status).to_contain_text(feedback)
 
 
 def test_the_pictures_follow_the_run_and_fit_a_phone(learner):

@@ -11,6 +11,9 @@ from playground.verify import verify
 
 ROOT = Path(__file__).parents[1]
 
+# A wrong answer, in the right form, to the first lesson's first prediction.
+WRONG_BASIC = "".join(f"{n}. leave.txt\n" for n in range(1, 7)) + "answered: 6 of 6"
+
 CONFIG = """\
 site_name: Test course
 docs_dir: lessons

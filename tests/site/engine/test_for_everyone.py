@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.site.accessibility import violations
-from tests.support import ROOT
+from tests.support import ROOT, WRONG_BASIC
 
 LESSON = "retrieval-as-a-tool/"
 PHONE = {"width": 375, "height": 700}
@@ -24,14 +24,14 @@ def test_blocks_in_every_state_meet_wcag(visit, publish, viewport):
     page = learner.open(LESSON)
     learner.block("prompt").run("print('x' * 300)\n1/0")
     learner.block("prompt").button("Share").click()
-    for name, answer in [("basic", "1. leave.txt\n2. leave.txt"), ("multi-hop-loop", "2")]:
+    for name, answer in [("basic", WRONG_BASIC), ("multi-hop-loop", "2")]:
         view = learner.block(name)
         view.textbox("Your prediction").fill(answer)
         view.button("Check").click()
         view.button("Hint").click()
         view.run()
         view.button("Why?").click()
-    learner.block("too-strict").button("Skip").click()
+    learner.block("strict-or-wordy").button("Skip").click()
     for name, option in [("frame", "It steers"), ("when-to-loop", "The first passage")]:
         learner.block(name).root.get_by_role("radio", name=option).check()
     learner.block("no-count").textbox("Your answer").fill("Words")

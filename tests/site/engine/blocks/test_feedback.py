@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.support import predict
+from tests.support import WRONG_BASIC, predict
 
 LESSON = "retrieval-as-a-tool/"
 
@@ -64,7 +64,7 @@ def test_controls_rerun_their_cell_and_are_remembered(visitor):
 def test_a_wrong_line_leads_to_its_part_of_the_trace(learner):
     learner.open(LESSON)
     basic = learner.block("basic")
-    predict(basic, "1. leave.txt\n2. leave.txt")
+    predict(basic, WRONG_BASIC)
     basic.status.get_by_role("link", name="Show me why").first.click()
     expect(basic.root.locator("details[open] summary:focus")).to_have_count(1)
     expect(basic.root.locator("details.pg-section[open]").first).to_contain_text("How much holiday")

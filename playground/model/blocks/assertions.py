@@ -1,13 +1,13 @@
 """Python that an author writes to prove something: a claim, or an exercise's check."""
 
 import ast
-from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 
 from ..problems import Mistake
 from ..scan import Piece
 from .base import take_code
+
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
 def take_assertions(pieces: list[Piece], owner: str, line: int) -> Piece:
@@ -17,36 +17,44 @@ def take_assertions(pieces: list[Piece], owner: str, line: int) -> Piece:
         raise Mistake(f"this `{owner}` has no code", "add a ```python fence with an `assert`", line)
     if other := take_code(pieces):
         raise Mistake(f"only the last fence of a `{owner}` would run", "join them into one", other.line)
-    if not _can_fail(tree := parse(fence)):
+    tree = parse(fence)
+    unused = _unused_definitions(tree)
+    tests = [definition for definition in unused if _is_plain_test(definition)]
+    idle = [definition for definition in unused if definition not in tests and _can_fail(definition)]
+    holds_something = any(_can_fail(statement) for statement in tree.body if statement not in idle)
+    for definition in idle:
+        if definition.name.lower().startswith("test") or not holds_something:  # a spare helper does no harm
+            message = f"the assertions in `{definition.name}` never run: this `{owner}` only defines it"
+            fix = f"use `{definition.name}` in the same fence, or move its assertions to the top level"
+            raise Mistake(message, fix, fence.line + definition.lineno)
+    if not holds_something:
         raise Mistake(f"this `{owner}` cannot fail", "state what must hold with `assert`", fence.line)
-    return replace(fence, code="\n".join([fence.code, *_calls_of_tests(tree, owner, fence.line)]))
+    calls = [f"{'await ' * isinstance(test, ast.AsyncFunctionDef)}{test.name}()" for test in tests]
+    return replace(fence, code="\n".join([fence.code, *calls]))
 
 
-def _calls_of_tests(tree: ast.Module, owner: str, line: int) -> Iterator[str]:
-    """A call for each `test…` function that the code defines and never uses. Other unused assertions are a Mistake."""
-    uses = Counter(node.id for node in ast.walk(tree) if isinstance(node, ast.Name))
-    for definition in tree.body:
-        if not isinstance(definition, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-            continue
-        name = definition.name
-        if uses[name] > sum(isinstance(node, ast.Name) and node.id == name for node in ast.walk(definition)):
-            continue
-        if not isinstance(definition, ast.ClassDef) and name.startswith("test") and not _needs_arguments(definition):
-            yield f"{'await ' * isinstance(definition, ast.AsyncFunctionDef)}{name}()"
-        elif any(isinstance(node, ast.Assert) for node in ast.walk(definition)):
-            fix = f"use `{name}` in the same fence, or move its assertions to the top level"
-            raise Mistake(
-                f"the assertions in `{name}` never run: this `{owner}` only defines it", fix, line + definition.lineno
-            )
+def _unused_definitions(tree: ast.Module) -> list[Definition]:
+    """The top-level functions and classes that no other statement names. A decorator may run a helper."""
+    names = {statement: {n.id for n in ast.walk(statement) if isinstance(n, ast.Name)} for statement in tree.body}
+    return [
+        definition
+        for definition in tree.body
+        if isinstance(definition, Definition)
+        and not any(definition.name in used for statement, used in names.items() if statement is not definition)
+        and (definition.name.lower().startswith("test") or not definition.decorator_list)
+    ]
 
 
-def _needs_arguments(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
-    given = function.args
-    return len(given.posonlyargs + given.args) > len(given.defaults) or None in given.kw_defaults
+def _is_plain_test(definition: Definition) -> bool:
+    """Whether it is a `test…` function that can be called as it stands."""
+    if isinstance(definition, ast.ClassDef) or not definition.name.startswith("test"):
+        return False
+    given = definition.args
+    return len(given.posonlyargs + given.args) == len(given.defaults) and None not in given.kw_defaults
 
 
-def _can_fail(tree: ast.Module) -> bool:
-    return any(isinstance(node, ast.Assert | ast.Raise) for node in ast.walk(tree))
+def _can_fail(statement: ast.stmt) -> bool:
+    return any(isinstance(node, ast.Assert | ast.Raise) for node in ast.walk(statement))
 
 
 def parse(fence: Piece) -> ast.Module:

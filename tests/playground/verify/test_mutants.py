@@ -70,6 +70,8 @@ def test_no_trial_reaches_the_site(tmp_path):
         ("def test_it(age):\n    assert adult(age)", "the assertions in `test_it` never run"),
         ("def look():\n    assert adult(40) or look()", "the assertions in `look` never run"),
         ("class TestIt:\n    def test_it(self):\n        assert adult(40)", "the assertions in `TestIt` never run"),
+        ("def spare(age):\n    assert adult(age)\nassert adult(40)", None),
+        ("def test_it(age):\n    assert adult(age)\nassert adult(40)", "the assertions in `test_it` never run"),
         ("runs = []\ndef test_it():\n    runs.append(1)\n    assert adult(40) and runs == [1]\ntest_it()", None),
     ],
 )

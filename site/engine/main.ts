@@ -4,6 +4,7 @@ import { course, siteUrl } from "./course";
 import { BLOCK_ELEMENTS } from "./generated/elements";
 import { refreshSavedCopy } from "./offline/save";
 import { CourseMap } from "./pages/course-map";
+import { dropStrayClicks } from "./pages/double-clicks";
 import { FilesPanel } from "./pages/files";
 import { keepInPageLinksFromTheme } from "./pages/in-page-links";
 import { LessonEnd } from "./pages/lesson-end";
@@ -28,6 +29,7 @@ const ELEMENTS = {
 function mount(): void {
   warnOfStorageTrouble();
   followRenames();
+  dropStrayClicks();
   for (const [name, element] of Object.entries(ELEMENTS)) customElements.define(name, element);
   keepPythonBetweenPages();
   onEachPage(() => {

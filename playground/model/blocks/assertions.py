@@ -18,6 +18,10 @@ def take_assertions(pieces: list[Piece], owner: str, line: int) -> Piece:
     if other := take_code(pieces):
         raise Mistake(f"only the last fence of a `{owner}` would run", "join them into one", other.line)
     tree = parse(fence)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Assert) and isinstance(node.test, ast.Tuple) and node.test.elts:
+            fix = "remove the brackets around the test and its message"
+            raise Mistake("this `assert` cannot fail: it tests a tuple", fix, fence.line + node.lineno)
     unused = _unused_definitions(tree)
     tests = [definition for definition in unused if _is_plain_test(definition)]
     idle = [definition for definition in unused if definition not in tests and _can_fail(definition)]

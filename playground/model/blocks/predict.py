@@ -132,7 +132,10 @@ class Predict(Cell):
         if not mark(self.answer, self.question).right:
             yield Mistake(f"the output of {self} would not be marked right", "print something that can be typed")
         for position, part in enumerate(self.node.parts_named("wrong")):
-            if self.answer_showing(position) is None:
+            if part.title[0] == part.title[-1] == "`" and "`" not in self.answer:
+                fix = "remove the backticks, which a learner would have to type"
+                yield Mistake(f"the feedback for {part.title!r} would never be shown", fix, part.line)
+            elif self.answer_showing(position) is None:
                 fix = "give an answer that can be typed, and that differs from the output"
                 yield Mistake(f"the feedback for {part.title!r} would never be shown", fix, part.line)
         if line := find_giveaway(self, above):

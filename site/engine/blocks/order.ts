@@ -17,7 +17,11 @@ export default class Order extends Checkpoint<OrderSpec> {
       this.rows.set(step, row);
       this.addHandles(step, row);
     }
-    this.onAction("check", () => this.submit(this.order, this.isRight(this.order) === true));
+    this.onAction("check", () => {
+      const answer = this.order;
+      this.save((record) => Object.assign(record, { answer })); // an order that was never moved is an answer too
+      this.submit(answer, this.isRight(answer) === true);
+    });
   }
 
   protected override get work(): string[] {

@@ -22,6 +22,7 @@ def starter(tmp_path_factory):
 def test_the_starter_has_every_kind_of_block_and_no_warning(starter):
     course, _ = checked(starter, update=False)
     assert (course.problems, course.warnings) == ([], [])
+    assert playground(starter, "check", "--strict", "--mutants").returncode == 0
     assert {block.kind for block in course.blocks} == set(KINDS)
 
 

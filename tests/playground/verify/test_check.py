@@ -21,6 +21,7 @@ ASK = block("predict", "p", "print('rounds:', 1 + 1)", ['line: "rounds:"'])
     [
         (block("choice", "c", rest=LONG), 4, "much the longest"),
         (block("choice", "c", rest=FAIR + "\n- [ ] It is odd"), 7, "has no explanation"),
+        (block("predict", "p", "print(4 / 2)", rest=part("wrong | `2`", "No.")), 8, "never be shown"),
         (block("run", "r", "print('start\\nrounds: 2')") + ASK, 10, "above it, at line 1"),
         ("It ends with `rounds: 2`.\n\n" + ASK, 3, "above it, at line 1"),
         ("This prints **6**.\n\n" + block("predict", "p", "print(2 * 3)"), 3, "above it, at line 1"),

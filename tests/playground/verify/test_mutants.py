@@ -72,6 +72,7 @@ def test_no_trial_reaches_the_site(tmp_path):
         ("class TestIt:\n    def test_it(self):\n        assert adult(40)", "the assertions in `TestIt` never run"),
         ("def spare(age):\n    assert adult(age)\nassert adult(40)", None),
         ("def test_it(age):\n    assert adult(age)\nassert adult(40)", "the assertions in `test_it` never run"),
+        ("assert adult(40)\nassert (adult(3), 'Too young.')", "it tests a tuple"),
         ("runs = []\ndef test_it():\n    runs.append(1)\n    assert adult(40) and runs == [1]\ntest_it()", None),
     ],
 )

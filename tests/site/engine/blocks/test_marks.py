@@ -116,7 +116,19 @@ def test_a_double_click_on_check_is_one_try(visitor, name):
     expect(view.root).not_to_have_attribute("data-state", "running")
     record = record_of(page, name)
     assert (record["misses"], len(record["attempts"])) == (1, 1)
+    assert record["answer"] or record["drafts"]  # or an import would fill the blank with other work
     expect(view.status).to_contain_text("Not yet")
+
+
+def test_the_second_click_of_a_double_click_picks_no_option_that_has_moved_under_it(visitor):
+    page = visitor.open("questions/")
+    pick(view := visitor.block("warm"), "Red", "Orange")
+    view.button("Check").click()
+    view.root.get_by_role("checkbox", name="Blue").hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    expect(view.root.get_by_role("checkbox", name="Blue")).not_to_be_checked()
+    expect(view.status).to_contain_text("Correct")
 
 
 def test_a_double_click_on_hint_opens_one(learner):

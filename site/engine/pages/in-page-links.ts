@@ -3,6 +3,17 @@
 import { findAll } from "../dom";
 import { navigatesInPlace, pageKey } from "./theme";
 
+const SCROLL_LOCK = "data-md-scrolllock";
+
+/** On a phone the page is pinned while the search is open, and is put back where it was a moment after it closes. */
+function scrollOnceUnlocked(): void {
+  const observer = new MutationObserver(() => {
+    observer.disconnect();
+    (document.querySelector(":target") ?? document.body).scrollIntoView();
+  });
+  observer.observe(document.body, { attributeFilter: [SCROLL_LOCK] });
+}
+
 /** Call this before the theme's script runs, so that these listeners come before its own. */
 export function keepInPageLinksFromTheme(): void {
   let shown = pageKey(location.href);
@@ -29,6 +40,7 @@ export function keepInPageLinksFromTheme(): void {
     setTimeout(() => link.removeAttribute("target"));
     history.replaceState({ x: scrollX, y: scrollY }, "");
     for (const open of findAll(document, "[data-md-toggle]:checked")) open.click(); // the menu, or the search
+    if (document.body.hasAttribute(SCROLL_LOCK)) scrollOnceUnlocked();
     if (link.href.includes("#")) return;
     event.preventDefault();
     if (location.hash) history.pushState(null, "", link.href);

@@ -5,7 +5,10 @@ from playground.testing.server import serving
 from tests.support import CONFIG, block, build, verified_course
 
 FILLER = "A paragraph.\n\n" * 60
-LESSON = f"# One\n\n{block('run', 'a', 'print(1)')}[Down](#end) [Other](two.md)\n\n{FILLER}## End\n\n[Up](one.md)\n"
+LESSON = (
+    f"# One\n\n{block('run', 'a', 'print(1)')}[Down](#end) [Other](two.md)\n\n"
+    f"{FILLER}## End\n\nEpilogue. [Up](one.md)\n"
+)
 
 
 @pytest.fixture(params=["no site_url", "site_url"])
@@ -39,3 +42,16 @@ def test_a_link_within_the_page_only_scrolls(visitor):
     page.get_by_role("link", name="Down").click()
     expect(end).to_be_in_viewport()
     expect(cell.log).to_have_text("1\n")
+
+
+def test_a_search_result_on_the_same_page_is_scrolled_to_on_a_phone(visitor):
+    page = visitor.page
+    page.set_viewport_size({"width": 390, "height": 800})
+    visitor.open("one/")
+    visitor.block("a").run()
+    page.locator(".md-header label[for=__search]").first.click()
+    expect(page.locator("body[data-md-scrolllock]")).to_be_attached()
+    page.get_by_role("textbox", name="Search").press_sequentially("Epilogue")
+    page.locator(".md-search-result__link[href$='#end']").click()
+    expect(page.locator("#end")).to_be_in_viewport()
+    expect(visitor.block("a").log).to_have_text("1\n")

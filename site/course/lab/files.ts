@@ -26,7 +26,9 @@ export function picked(files: Iterable<File>, origin: Origin): Incoming[] {
  */
 export async function dropped(event: DragEvent): Promise<Incoming[]> {
   const files = (await fromEvent(forgivingDrop(event)).catch(() => {
-    throw new Error("Something that was dropped cannot be read. It may have been moved, or be locked.");
+    throw new Error(
+      "Something that was dropped cannot be read. It may be locked, or have a name that is not UTF-8. Drop the rest without it.",
+    );
   })) as FileWithPath[];
   // A path is "./name" or "/name" for a file by itself, and "/folder/name" for one in a folder.
   const found = files.map((file) => ({ file, path: (file.relativePath ?? `/${file.name}`).split("/").slice(1) }));

@@ -9,27 +9,18 @@ export class Unreadable extends File {
 
 /** Stands for the rest of a folder that could not be listed. */
 const REST = "*";
-/** Chromium lists a name that is not UTF-8 as empty. A folder of that name opens as its parent, over and over. */
-const NAMELESS = "(a name that is not UTF-8)";
 
 type Handle = FileSystemFileHandle | (FileSystemDirectoryHandle & { values(): AsyncIterable<Handle> });
 type Item = DataTransferItem & { getAsFileSystemHandle?(): Promise<Handle | null> };
-
-const unreadableHandle = (name: string) => ({ kind: "file", name, getFile: () => new Unreadable(name) });
-
-const unreadableEntry = (folder: string, name: string) => ({
-  fullPath: `${folder}/${name}`,
-  file: (give: FileCallback) => give(new Unreadable(name)),
-});
 
 function forgivingHandle(handle: Handle): object {
   const { kind, name } = handle;
   if (kind === "file") return { kind, name, getFile: () => handle.getFile().catch(() => new Unreadable(name)) };
   const values = async function* () {
     try {
-      for await (const child of handle.values()) yield child.name ? forgivingHandle(child) : unreadableHandle(NAMELESS);
+      for await (const child of handle.values()) yield forgivingHandle(child);
     } catch {
-      yield unreadableHandle(REST);
+      yield { kind: "file", name: REST, getFile: () => new Unreadable(REST) };
     }
   };
   return { kind, name, values };
@@ -40,11 +31,10 @@ function forgivingEntry(entry: FileSystemEntry): object {
   const file = (give: FileCallback) => (entry as FileSystemFileEntry).file(give, () => give(new Unreadable(name)));
   const createReader = () => {
     const reader = (entry as FileSystemDirectoryEntry).createReader();
-    const rest = [unreadableEntry(fullPath, REST)];
-    const wrap = (child: FileSystemEntry) => (child.name ? forgivingEntry(child) : unreadableEntry(fullPath, NAMELESS));
+    const rest = [{ fullPath: `${fullPath}/${REST}`, file: (give: FileCallback) => give(new Unreadable(REST)) }];
     const readEntries = (give: (entries: object[]) => void) =>
       reader.readEntries(
-        (entries) => give(entries.map(wrap)),
+        (entries) => give(entries.map(forgivingEntry)),
         () => give(rest.splice(0)),
       );
     return { readEntries };

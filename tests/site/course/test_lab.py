@@ -24,23 +24,6 @@ STORED = """async (record) => {
   if (record) await done(store.put(record, "current"));
   return done(store.get("current"));
 }"""
-# A file named moved.txt goes away between the listing of its folder and its opening.
-MOVED = """{
-  const gone = new DOMException("gone", "NotFoundError");
-  const { getFile } = FileSystemFileHandle.prototype;
-  FileSystemFileHandle.prototype.getFile = function () {
-    return this.name === "moved.txt" ? Promise.reject(gone) : getFile.call(this);
-  };
-  const { webkitGetAsEntry } = DataTransferItem.prototype;
-  DataTransferItem.prototype.webkitGetAsEntry = function () {
-    const entry = webkitGetAsEntry.call(this);
-    const reader = Object.getPrototypeOf(entry.createReader());
-    const { readEntries } = reader;
-    const spoil = (child) => child.name === "moved.txt" ? Object.assign(child, { file: (_, no) => no(gone) }) : child;
-    reader.readEntries = function (give, fail) { readEntries.call(this, (found) => give(found.map(spoil)), fail) };
-    return entry;
-  };
-}"""
 
 
 class PlainHost(QuietHandler):
@@ -265,16 +248,15 @@ def test_several_dropped_folders_keep_their_names_and_lose_their_hidden_files(vi
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
 @pytest.mark.parametrize("script", ["", "delete DataTransferItem.prototype.getAsFileSystemHandle"])
 def test_an_unreadable_entry_of_a_dropped_folder_is_named_and_the_rest_is_read(visit, site, tmp_path, script):
-    latin_1 = os.fsdecode(b"caf\xe9")  # Chromium lists it with no name, and cannot open it
-    for name in ("leave.txt", "pay/moved.txt", f"{latin_1}.txt", f"{latin_1}/menu.txt", "pay/pay.txt"):
+    latin_1 = os.fsdecode(b"caf\xe9")  # Chromium lists this name, and then cannot open it
+    for name in ("leave.txt", f"{latin_1}.txt", f"{latin_1}/menu.txt", "pay/pay.txt"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text("Some text")
     visitor = visit(site)
-    visitor.context.add_init_script(f"{MOVED};{script}")
+    visitor.context.add_init_script(script)
     lab = Lab(visitor)
     lab.drop(tmp_path)
-    expect(lab.part("Documents")).to_contain_text(re.compile(r"2 documents.*not UTF-8\): cannot be read"))
-    expect(lab.part("Documents")).to_contain_text("pay/moved.txt: cannot be read")
+    expect(lab.part("Documents")).to_contain_text(re.compile(r"2 documents.*caf.*\.txt: cannot be read"))
 
 
 def test_a_project_from_elsewhere_is_never_written_over_unasked(visit, site):

@@ -13,6 +13,7 @@ from ..model.blocks import Block
 from ..model.course import Course
 from ..model.page import Page
 from ..model.stored_output import visible
+from ..model.titles import inline
 from .bundles import download_path
 from .description import describe_block, describe_example
 
@@ -20,7 +21,6 @@ from .description import describe_block, describe_example
 PLACEHOLDER = "\0{number}\0"
 PLACEHOLDERS = re.compile(PLACEHOLDER.format(number=r"(?P<number>\d+)"))
 # A span between runs of backticks, as in Markdown. site/engine/dom.ts has the same rule.
-CODE_SPAN = re.compile(r"(`+)([^`]|[^`].*?[^`])\1(?!`)")
 LEXER, FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
 
 
@@ -28,12 +28,6 @@ def _highlight(code: str, filename: str = "") -> Markup:
     is_python = filename.endswith(".py") or "." not in filename
     html = highlight(code, LEXER, FORMATTER) if is_python else escape(code)
     return Markup(html.rstrip("\n"))
-
-
-def _inline(title: str) -> Markup:
-    """An author's title or label, with `backticks` as code. Nothing else in it is markup."""
-    # As a plain str: a Markup would escape the tags as they are joined to it.
-    return Markup(CODE_SPAN.sub(lambda span: f"<code>{span[2].strip()}</code>", str(escape(title))))
 
 
 TEMPLATES = Environment(
@@ -44,7 +38,7 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-TEMPLATES.filters |= {"highlight": _highlight, "inline": _inline, "visible": visible}
+TEMPLATES.filters |= {"highlight": _highlight, "inline": inline, "visible": visible}
 
 
 class Prose(str):
@@ -71,7 +65,7 @@ def _render(template: str, course: Course, page: Page[Block], **context: Any) ->
         return PLACEHOLDER.format(number=len(set_aside) - 1)
 
     def translate(key: str, **values: object) -> Markup:
-        return _inline(re.sub(r"\{(\w+)\}", lambda slot: str(values[slot[1]]), course.strings[key]))
+        return inline(re.sub(r"\{(\w+)\}", lambda slot: str(values[slot[1]]), course.strings[key]))
 
     html = TEMPLATES.get_template(template).render(course=course, page=page, md=markdown, t=translate, **context)
     pieces, position = [], 0

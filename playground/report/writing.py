@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..model.problems import SetupError, plural
 from ..model.text import write_whole
+from ..model.titles import inline
 from .records import FORMAT
 from .summary import WRONG_ANSWERS, CheckpointFigures, Summary
 
@@ -34,7 +35,7 @@ def write_reports(summary: Summary, html: Path | None, table: Path | None) -> No
 def _page(summary: Summary) -> str:
     loader = PackageLoader("playground.report")
     templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    templates.filters |= {"plural": plural, "shortened": _shortened}
+    templates.filters |= {"inline": inline, "plural": plural, "shortened": _shortened}
     return templates.get_template("class-report.html").render(summary=summary)
 
 

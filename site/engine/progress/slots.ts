@@ -5,14 +5,14 @@ import { browserBackend } from "../storage/backend";
 import { parseJson } from "../storage/format";
 import { Slot, Store } from "../storage/store";
 import { blockFormat, learnerFormat, lessonFormat } from "./formats";
-import { emptyBlock, emptyLesson } from "./records";
+import { emptyBlock, emptyLesson, randomId } from "./records";
 
 // Courses on one origin differ by path; courses served in turn on one local port differ by id.
 const PREFIX = `playground:${JSON.stringify([new URL(siteUrl("")).pathname, course.id])}:`;
 
 export const progress = new Store(browserBackend(PREFIX), blockFormat.version);
 
-const newId = [...crypto.getRandomValues(new Uint8Array(8))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+const newId = randomId();
 const keyOf = (...path: string[]) => JSON.stringify(path);
 
 export const learner = new Slot(progress, keyOf("learner"), learnerFormat, () => ({ id: newId, lastLesson: null }));

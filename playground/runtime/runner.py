@@ -124,8 +124,9 @@ class Child:
             end_process_tree(process.pid)
 
         timer = threading.Timer(seconds, give_up)
-        timer.start()
+        timer.daemon = True  # or a Ctrl-C as it starts would leave the command waiting for it
         try:
+            timer.start()
             line = process.stdout.readline()
         finally:
             timer.cancel()

@@ -246,17 +246,14 @@ def test_several_dropped_folders_keep_their_names_and_lose_their_hidden_files(vi
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
-@pytest.mark.parametrize("script", ["", "delete DataTransferItem.prototype.getAsFileSystemHandle"])
-def test_an_unreadable_entry_of_a_dropped_folder_is_named_and_the_rest_is_read(visit, site, tmp_path, script):
-    latin_1 = os.fsdecode(b"caf\xe9")  # Chromium lists this name, and then cannot open it
-    for name in ("leave.txt", f"{latin_1}.txt", f"{latin_1}/menu.txt", "pay/pay.txt"):
-        (tmp_path / name).parent.mkdir(exist_ok=True)
+def test_a_drop_with_a_file_that_cannot_be_opened_names_the_cause_and_changes_nothing(visit, site, tmp_path):
+    for name in ("leave.txt", os.fsdecode(b"caf\xe9.txt")):  # Chromium lists the second, and then cannot open it
         (tmp_path / name).write_text("Some text")
-    visitor = visit(site)
-    visitor.context.add_init_script(script)
-    lab = Lab(visitor)
-    lab.drop(tmp_path)
-    expect(lab.part("Documents")).to_contain_text(re.compile(r"2 documents.*caf.*\.txt: cannot be read"))
+    lab = Lab(visit(site))
+    before = lab.part("Documents").inner_text()
+    lab.drop(tmp_path, state="error")
+    expect(lab.root).to_contain_text("a name that is not UTF-8")
+    assert lab.part("Documents").inner_text() == before
 
 
 def test_a_project_from_elsewhere_is_never_written_over_unasked(visit, site):

@@ -1,9 +1,6 @@
 // From a drop or a file picker to named files.
 import { type FileWithPath, fromEvent } from "file-selector";
 import type { Origin } from "./generated/protocol";
-import { forgivingDrop } from "./unreadable";
-
-export const CANNOT_READ = "cannot be read: it may have been moved, or be locked";
 
 export interface Incoming {
   name: string;
@@ -25,10 +22,8 @@ export function picked(files: Iterable<File>, origin: Origin): Incoming[] {
  * Call this during the event: the browser takes the items back afterwards.
  */
 export async function dropped(event: DragEvent): Promise<Incoming[]> {
-  const files = (await fromEvent(forgivingDrop(event)).catch(() => {
-    throw new Error(
-      "Something that was dropped cannot be read. It may be locked, or have a name that is not UTF-8. Drop the rest without it.",
-    );
+  const files = (await fromEvent(event).catch(() => {
+    throw new Error("Something that was dropped cannot be read. It may be locked, or have a name that is not UTF-8.");
   })) as FileWithPath[];
   // A path is "./name" or "/name" for a file by itself, and "/folder/name" for one in a folder.
   const found = files.map((file) => ({ file, path: (file.relativePath ?? `/${file.name}`).split("/").slice(1) }));
@@ -44,7 +39,7 @@ export function toBase64(file: Blob): Promise<string> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result).split(";base64,")[1] ?? "");
-    reader.onerror = () => reject(new Error(CANNOT_READ));
+    reader.onerror = () => reject(new Error("cannot be read: it may have been moved, or be locked"));
     reader.readAsDataURL(file);
   });
 }

@@ -2,11 +2,10 @@
 
 import { count } from "../plural";
 import { Extractor } from "./extract";
-import { CANNOT_READ, fromBase64, type Incoming, toBase64 } from "./files";
+import { fromBase64, type Incoming, toBase64 } from "./files";
 import type { Content, Kind } from "./generated/protocol";
 import { type Document, EMPTY, type Project, type Skipped } from "./project";
 import type { Python } from "./python";
-import { Unreadable } from "./unreadable";
 
 const BATCH_FILES = 200;
 const BATCH_BYTES = 2_000_000;
@@ -38,10 +37,7 @@ export async function take(incoming: Incoming[], before: Project, context: Conte
   const kept = own(before.documents).filter(({ name }) => !names.has(name));
   const files = incoming.map(({ name, file, origin }): [string, number, typeof origin] => [name, file.size, origin]);
   const plan = await python.call("plan", { files, held: sizeOf(kept) }, signal);
-  const planned = incoming.map((item, index) => {
-    const kind = plan.kinds[index] ?? "";
-    return { ...item, kind: item.file instanceof Unreadable && kind !== "hidden" ? "" : kind };
-  });
+  const planned = incoming.map((item, index) => ({ ...item, kind: plan.kinds[index] ?? "" }));
 
   const [testSet, another] = planned.filter(({ kind }) => kind === "tests");
   if (another) throw new Error(`${testSet?.name} and ${another.name} both look like test sets. Add one of them.`);
@@ -89,7 +85,6 @@ async function read(
 
   async function content({ name, file, kind }: (typeof files)[number]): Promise<Content[]> {
     try {
-      if (file instanceof Unreadable) throw new Error(CANNOT_READ);
       if (!kind) throw new Error(plan.unknown);
       if (seen.has(name)) throw new Error("another file has the same name: rename one");
       seen.add(name);

@@ -2,6 +2,7 @@
 
 import filecmp
 import json
+import re
 import shutil
 import signal
 import sys
@@ -21,6 +22,8 @@ RECORD = ".playground-build.json"  # the name and hash of each file that builds 
 STAGE = ".playground-partial"  # inside the folder, so that a file moves into place without being copied
 ADVICE = "Name a new or empty folder, with `site_dir` in mkdocs.yml or with --site-dir. Nothing was changed."
 STOP_SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+MKDOCS_PAGE = re.compile(rb'name="generator" content="mkdocs|href="https://www\.mkdocs\.org/?"')
+MKDOCS_INDEXES = ("sitemap.xml", "sitemap.xml.gz", "search/search_index.json")
 
 Entry = tuple[str, str | None]  # a file's name and its hash, if that is known
 
@@ -32,7 +35,7 @@ def protect_from_build(site: Path, root: Path) -> None:
     if site.exists() and not site.is_dir():
         raise SetupError(f"The site cannot be built in {site}, which is a file. {ADVICE}")
     names = sorted(path.name for path in site.glob("[!.]*"))
-    if names and _written_by_builds(site) is None:
+    if names and _written_by_builds(site) is None and not _is_plain_site(site):
         advice = f"Files that belong in the site can go among the lessons. {ADVICE}"
         raise SetupError(f"{site} holds files that no build of a course wrote, such as {names[0]}. {advice}")
 
@@ -61,6 +64,8 @@ def publish(stage: Path) -> None:
     entries = [(name, hash_of(stage, name)) for name in sorted(new)]
     # A file that someone has edited or replaced since is theirs now.
     earlier = [entry for entry in _written_by_builds(site) or () if _is_as_written(site, entry)]
+    if _is_plain_site(site):  # nothing lists its files, so none is removed, and only what MkDocs makes is replaced
+        earlier += [(name, None) for name in sorted(new) if name in MKDOCS_INDEXES or _is_mkdocs_page(site / name)]
     old = {name for name, _ in earlier}
     for name in sorted(new):
         if obstacle := _in_the_way(site, name, old):
@@ -128,6 +133,15 @@ def _written_by_builds(site: Path) -> list[Entry] | None:
         unlisted = [LIST, "sitemap.xml.gz", *(f"{name}.map" for name, _ in listed)]
         return _inside([*listed, *((name, None) for name in unlisted)])
     return None
+
+
+def _is_plain_site(site: Path) -> bool:
+    """Whether MkDocs last built here without the engine, as it has in a site that is only now becoming a course."""
+    return not (site / LIST).exists() and any(_is_mkdocs_page(site / name) for name in ("index.html", "404.html"))
+
+
+def _is_mkdocs_page(path: Path) -> bool:
+    return path.suffix == ".html" and path.is_file() and MKDOCS_PAGE.search(path.read_bytes()) is not None
 
 
 def _inside(entries: list[Entry]) -> list[Entry]:

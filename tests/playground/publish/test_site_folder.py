@@ -113,6 +113,18 @@ def test_a_site_without_its_hidden_record_is_known_by_its_offline_list(course):
     assert contents(site).keys() == contents(build(course, "-d", "fresh").with_name("fresh")).keys() | {"cv.pdf"}
 
 
+@pytest.mark.parametrize("theme", ["material", "mkdocs"])
+def test_a_site_that_plain_mkdocs_built_is_built_over(course, theme):
+    plain = f"site_name: Plain\ndocs_dir: lessons\nsite_dir: public\ntheme: {theme}\n"
+    (course / "plain.yml").write_text(plain)
+    (course / "mkdocs.yml").write_text(plain + "plugins: [search, playground]")
+    for _ in ("before any build of the course", "after one"):
+        assert command(course, sys.executable, "-m", "mkdocs", "build", "-f", "plain.yml").returncode == 0
+        (course / "public/cv.pdf").write_text("mine")
+        site = build(course)
+        assert ("data-cell" in (site / "index.html").read_text(), (site / "cv.pdf").read_text()) == (True, "mine")
+
+
 def test_an_edited_record_removes_nothing_outside_the_site(course):
     site = build(course)
     (site / "link").symlink_to(course / "lessons")

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from mkdocs.config.defaults import MkDocsConfig
 
     from .model.course import Course
+    from .plugin import PlaygroundPlugin
 
 # pytest's 2 is for a course that could not be collected, and its 5 for a -k that matched nothing.
 PYTEST_STATUS = {0: 0, 1: 1, 2: 1}
@@ -72,7 +73,7 @@ def new(folder: Path, full: bool) -> None:
     from .authoring.scaffold import new_course
 
     new_course(folder, full)
-    click.echo(f"Created {folder}. Next: go there and run `playground serve`.")
+    click.echo(f"Created {folder}. Next: go there and run `playground serve --update`.")
 
 
 @main.command()
@@ -101,6 +102,8 @@ def check(update: bool, strict: bool, no_cache: bool, mutants: bool) -> None:
         for path in paths:
             click.echo(f"{verb} {path.relative_to(course.root).as_posix()}")
     _show([*course.warnings, *course.problems], course)
+    if course.drafts_notice:
+        click.echo(course.drafts_notice)
     if done.mutants:
         click.echo(done.mutants)
     if course.problems or (strict and course.warnings):
@@ -132,11 +135,15 @@ def build(site_dir: Path | None, zensical: bool) -> None:
 
 @main.command()
 @address_option
-def serve(dev_addr: str | None) -> None:
+@click.option("--update", is_flag=True, help="Store new outputs as you write, and say what changed.")
+@click.option("--key", is_flag=True, help="Show every answer under its question, to print an answer key.")
+def serve(dev_addr: str | None, update: bool, key: bool) -> None:
     """Serve the course, and reload when a lesson or an example changes."""
     from mkdocs.commands.serve import serve as mkdocs_serve
 
     config = _config(dev_addr=dev_addr)
+    plugin = _plugin(config)  # MkDocs keeps this one instance through every reload
+    plugin.updating, plugin.showing_key = update, key
     logging.getLogger("mkdocs").setLevel(logging.INFO)
     with _listening():
         mkdocs_serve(config.config_file_path, dev_addr=dev_addr)
@@ -147,15 +154,12 @@ def serve(dev_addr: str | None) -> None:
 def demo(dev_addr: str | None) -> None:
     """Serve the course that ships with the engine."""
     from .authoring.scaffold import copy_course, full_course
-    from .plugin import PlaygroundPlugin
     from .testing.server import serve_until_interrupted
 
     with TemporaryDirectory(prefix="playground-demo-") as folder:
         copy_course(full_course(), Path(folder))
         config = _config(Path(folder), dev_addr=dev_addr)
-        plugin = config.plugins["playground"]
-        assert isinstance(plugin, PlaygroundPlugin)
-        plugin.trusted = True
+        _plugin(config).trusted = True
         _build(config)
         with _listening():
             serve_until_interrupted(Path(config.site_dir), *config.dev_addr)
@@ -205,6 +209,10 @@ def _config(folder: Path | None = None, **overrides: object) -> "MkDocsConfig":
     from .model.config import open_config
 
     return open_config(folder or Path.cwd(), **overrides)
+
+
+def _plugin(config: "MkDocsConfig") -> "PlaygroundPlugin":
+    return cast("PlaygroundPlugin", config.plugins["playground"])
 
 
 def _verified(config: "MkDocsConfig") -> "Course":

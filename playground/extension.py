@@ -15,7 +15,7 @@ from .model.course import Course
 from .model.page import Page
 from .model.problems import SetupError
 from .model.scan import scan
-from .publish.render import Prose, render_block, render_footer
+from .publish.render import Prose, render_block, render_footer, render_gap
 
 # Holds the place of a piece of HTML while Markdown is converted, which may wrap it in a paragraph.
 TOKEN = "playgroundhtml{number}end"
@@ -33,12 +33,17 @@ class Expander:
         """The page's lines with its blocks replaced and its footer added. Blocks are looked for from `start` on."""
         # Other plugins may have moved the lines, so blocks are found again and matched by position.
         nodes, mistakes = scan(lines, PARTS, self.course.foreign_blocks, start)
-        if mistakes or [node.name for node in nodes] != [block.kind for block in page.blocks]:
+        by_line = {block.line: block for block in page.blocks}
+        blocks = [by_line.get(line) for line in page.block_lines or ()]
+        is_same = len(nodes) == len(blocks) and all(
+            not b or b.kind == n.name for n, b in zip(nodes, blocks, strict=True)
+        )
+        if mistakes or not is_same:
             raise SetupError(f"{page.path}: its blocks changed after they were verified, on disk or by another plugin.")
-        lines = list(lines)
-        for node, block in reversed(list(zip(nodes, page.blocks, strict=True))):
-            rendered = self._lines(render_block(block, self.course))
-            lines[node.line - 1 : node.end] = [node.indent + line for line in rendered]
+        lines, unproved = list(lines), set(page.unproved)
+        for node, block in reversed(list(zip(nodes, blocks, strict=True))):
+            pieces = render_block(block, self.course) if block and block not in unproved else render_gap(node)
+            lines[node.line - 1 : node.end] = [node.indent + line for line in self._lines(pieces)]
         return lines + self._lines(render_footer(page, self.course))
 
     def _lines(self, pieces: list[str]) -> list[str]:
@@ -88,7 +93,7 @@ class _Expand(Preprocessor):
 
     def run(self, lines: list[str]) -> list[str]:
         page = self.extension.page
-        if page is None or not page.blocks:
+        if page is None or not page.block_lines:
             return lines
         self.extension.page = None
         self.extension.expander.stash.clear()

@@ -21,14 +21,15 @@ from mkdocs.utils import CountHandler, get_relative_url, is_error_template
 
 from .extension import PlaygroundExtension
 from .model.course import load_course
-from .model.problems import SetupError, annotate, summarise
+from .model.problems import Mistake, Problem, SetupError, annotate, summarise
+from .publish import maths
 from .publish.assets import collect_assets
 from .publish.offline import write_offline_list
-from .publish.render import TEMPLATES
+from .publish.render import render_problems
 from .publish.search import for_search
 from .publish.site_folder import publish, staging
 from .runtime.packages import fetch_packages
-from .verify import verify
+from .verify import Verification, verify
 
 log = logging.getLogger("mkdocs.plugins.playground")
 FIRST_STYLE = re.compile(r"""<link\b[^>]*\brel=["']?stylesheet|</head>""", re.IGNORECASE)
@@ -41,6 +42,9 @@ class Settings(Config):  # type: ignore[no-untyped-call]
     program = config_options.Type(str, default="agent.py")
     compile_packages = config_options.Type(bool, default=True)
     strict_marking = config_options.Type(bool, default=False)
+    solutions = config_options.Choice(("shown", "hidden"), default="shown")
+    prove_on = config_options.Choice(("both", "browser"), default="both")
+    maths = config_options.Type(bool, default=False)
     strings = config_options.DictOfItems(config_options.Type(str), default={})
 
 
@@ -48,10 +52,13 @@ class PlaygroundPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
     """Has MkDocs build into a folder of its own, and publishes that only if the whole build succeeds."""
 
     serving = False
+    updating = False  # `serve --update`
+    showing_key = False  # `serve --key`
     trusted = False  # the course has been verified already, as the one in the wheel has
 
     def __init__(self) -> None:
         self._building = ExitStack()  # what is undone when a build ends, well or badly
+        self._changes: list[Problem] = []  # the outputs that `serve --update` stored last
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self.serving = command == "serve"
@@ -74,12 +81,16 @@ class PlaygroundPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
     def _verify(self, config: MkDocsConfig) -> None:
         with _as_plugin_error():
             self.course = load_course(config, with_drafts=self.serving)
+            self.course.shows_key = self.showing_key
             if self.trusted:
                 fetch_packages(self.course)
             else:
-                verify(self.course, pyodide=not self.serving)  # starting Pyodide would hold up every reload
+                # Starting Pyodide would hold up every reload.
+                self._note_changes(verify(self.course, self.updating, pyodide=not self.serving))
             self.assets = collect_assets(self.course)
         annotate(self.course.problems, self.course.root)
+        if self.course.drafts_notice and not self.serving:
+            log.info("%s", self.course.drafts_notice)
         if warnings := self.course.warnings:
             log.info("%s", summarise(warnings))  # as a warning, it would stop a strict build
         if problems := self.course.problems:
@@ -90,8 +101,19 @@ class PlaygroundPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
         self.extension = PlaygroundExtension(self.course)
         config.markdown_extensions.append(self.extension)  # type: ignore[arg-type]
         config.extra_css[:0] = self.assets.styles
+        if self.course.maths:
+            config.markdown_extensions += [] if maths.EXTENSION in config.markdown_extensions else [maths.EXTENSION]
+            config.mdx_configs[maths.EXTENSION] = config.mdx_configs.get(maths.EXTENSION, {}) | maths.SETTINGS
 
     on_config = CombinedEvent(_redirect, _verify)
+
+    def _note_changes(self, done: Verification) -> None:
+        """Storing an output sets off one more build, which changes nothing, so the last changes stay on show."""
+        self._changes = done.changes or self._changes
+        for change in done.changes:
+            log.info("%s", change)
+        for path in done.removed:
+            log.info("removed %s, which no block uses", path.relative_to(self.course.root).as_posix())
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         # Pages are built from the text that was verified, whatever the file's encoding and whatever is saved meanwhile.
@@ -112,11 +134,18 @@ class PlaygroundPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
 
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         ours = self.pages.get(page.file.src_uri)
-        if ours and ours.problems:
-            self.extension.page = None
-            return TEMPLATES.get_template("problems.html").render(page=ours)
-        self.extension.page = ours
-        return markdown
+        self.extension.page = ours if ours and ours.is_readable else None
+        return markdown if ours is None or ours.is_readable else f"# {ours.title}"
+
+    def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+        """While `serve` runs, put a banner above a lesson that has mistakes or new outputs."""
+        if (ours := self.pages.get(page.file.src_uri)) is None:
+            return html
+        banners = {
+            f"{ours.path} needs mending, and cannot be published yet": ours.problems,
+            "The last outputs that were stored": [change for change in self._changes if change.path == ours.path],
+        }
+        return "".join(render_problems(found, heading) for heading, found in banners.items() if found) + html
 
     # The search plugin reads the page between these two.
     @event_priority(1)
@@ -172,3 +201,5 @@ def _as_plugin_error() -> Iterator[None]:
         yield
     except SetupError as error:
         raise PluginError(str(error)) from None
+    except Mistake as mistake:
+        raise PluginError(f"{mistake.message}: {mistake.fix}.") from None

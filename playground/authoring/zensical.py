@@ -18,6 +18,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from ..extension import Expander
 from ..model.course import Course
 from ..model.problems import SetupError
+from ..publish import maths
 from ..publish.assets import Assets, collect_assets
 from ..publish.offline import write_offline_list
 from ..publish.site_folder import publish, staging
@@ -34,7 +35,7 @@ def build_with_zensical(course: Course, config: MkDocsConfig) -> bool:
     with TemporaryDirectory(prefix="playground-zensical-") as name:
         copy = Path(name).resolve()
         _stage_pages(course, Path(config.docs_dir), copy)
-        (copy / "mkdocs.yml").write_text(_staged_config(config, assets, copy), encoding="utf-8")
+        (copy / "mkdocs.yml").write_text(_staged_config(config, assets, copy, course.maths), encoding="utf-8")
         command = [sys.executable, "-P", "-m", "zensical", "build", "--strict", "-f", str(copy / "mkdocs.yml")]
         if subprocess.call(command, cwd=course.root):
             return False
@@ -61,7 +62,7 @@ def _stage_pages(course: Course, docs_dir: Path, stage: Path) -> None:
     (stage / "stash.json").write_text(json.dumps(expander.stash), encoding="utf-8")
 
 
-def _staged_config(config: MkDocsConfig, assets: Assets, stage: Path) -> str:
+def _staged_config(config: MkDocsConfig, assets: Assets, stage: Path, has_maths: bool) -> str:
     """The course's own configuration, with what must differ laid over it."""
     original = Path(config.config_file_path).resolve()
     changes: dict[str, Any] = {
@@ -72,16 +73,19 @@ def _staged_config(config: MkDocsConfig, assets: Assets, stage: Path) -> str:
     }
     if config.theme.custom_dir:
         changes["theme"] = {"custom_dir": shutil.copytree(config.theme.custom_dir, stage / "custom-theme").name}
+    extensions: dict[str, Any] = {"playground.extension:StashedHtml": {"path": str(stage / "stash.json")}}
+    if has_maths:
+        extensions[maths.EXTENSION] = maths.SETTINGS
     additions: dict[str, list[Any]] = {
         "extra_javascript": assets.scripts,
         "extra_css": assets.styles,
-        "markdown_extensions": [{"playground.extension:StashedHtml": {"path": str(stage / "stash.json")}}],
+        "markdown_extensions": [{name: settings} for name, settings in extensions.items()],
     }
     # Lists replace what they inherit, and may hold Python tags, so the originals are copied as YAML nodes.
     document = _node(changes)
     for key, ours in additions.items():
         theirs = _setting(original, key)
-        merged = _node(ours[0] if isinstance(theirs, yaml.MappingNode) else ours)
+        merged = _node(extensions if isinstance(theirs, yaml.MappingNode) else ours)
         merged.value += theirs.value if isinstance(theirs, yaml.CollectionNode) else []
         document.value.append((_node(key), merged))
     return str(yaml.serialize(document))

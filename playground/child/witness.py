@@ -12,10 +12,11 @@ import sys
 import time
 from collections import namedtuple
 from collections.abc import Callable
+from importlib.machinery import PathFinder
 from typing import Any
 
 from ..kernel import cpython
-from ..kernel.protocol import MAX_MEMORY, RunEvent
+from ..kernel.protocol import MAX_MEMORY, NEED_A_SCREEN, RunEvent
 from .outside import watch_outside
 
 # A private copy of the builtins, because these functions run while a cell may have patched the real ones.
@@ -29,26 +30,43 @@ _Version = namedtuple("_Version", "major minor micro releaselevel serial")
 def serve(root: str, packages: str, clock_shift: float, as_browser: bool) -> None:
     """Answer the parent's requests. The examples' files go in `root`, and `packages` is a site-packages folder."""
     _limit_memory()
-    _watch_clock(clock_shift)
-    _watch_chance()
+    watch(clock_shift)
+    sys.meta_path.insert(0, _NoScreen())
     engine = os.path.dirname(os.path.dirname(__file__))
     watch_outside([root, packages, engine, os.devnull, *sys.path], lambda: _note(OUTSIDE), _Builtin)
     if as_browser:
         _pose_as_browser()
-    cpython.serve(root, _Witness)
+    cpython.serve(root, Witness)
 
 
-class _Witness(cpython.Process):
-    """Adds to the reply what was noted between a run's start and its last event."""
+def watch(clock_shift: float) -> None:
+    """Start noting the use of the clock and of chance. It works on both Pythons."""
+    _watch_clock(clock_shift)
+    _watch_chance()
+
+
+class Witness(cpython.Process):
+    """Adds to the reply what was noted between a request's first event and its last."""
+
+    _noted = b""
 
     def emit(self, event: RunEvent) -> None:
-        if event["type"] == "started":
+        if not self._noted:
             _used[:] = bytes(len(SOURCES))
         self._noted = bytes(_used)
         super().emit(event)
 
     def reply(self) -> dict[str, Any]:
         return super().reply() | {"used": [source for source, used in zip(SOURCES, self._noted, strict=True) if used]}
+
+
+class _NoScreen:
+    """Hides the standard modules that need a screen, as the browser does. An example's own `turtle.py` is found."""
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        spec = PathFinder.find_spec(name) if name in NEED_A_SCREEN else None
+        if spec and (spec.origin or "").startswith(os.path.dirname(os.__file__)):
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 
 def _limit_memory() -> None:

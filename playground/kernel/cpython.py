@@ -1,4 +1,4 @@
-"""The kernel as a child process. Each request is a line of JSON, answered by the line `started` and a line of JSON."""
+"""The kernel as a child process. A request is a line of JSON. It gets the line `started` for each run, then JSON."""
 
 import contextvars
 import json
@@ -16,9 +16,9 @@ READY, STARTED = "ready", "started"
 class Process:
     """The platform of one run in a child process. It collects the events, for one reply at the end."""
 
-    def __init__(self, stdin: list[str], say: Callable[[str], None]) -> None:
+    def __init__(self, say: Callable[[str], None]) -> None:
         self._events: list[RunEvent] = []
-        self._stdin, self._say = stdin, say
+        self._say = say
 
     def emit(self, event: RunEvent) -> None:
         self._events.append(event)
@@ -29,7 +29,7 @@ class Process:
         return {"events": self._events}
 
     def read_line(self) -> str | None:
-        return self._stdin.pop(0) if self._stdin else None
+        return None  # there is nobody to ask
 
     async def wait(self, awaitable: Awaitable[Any]) -> None:
         import asyncio
@@ -55,11 +55,10 @@ def serve(root: str, platform: type[Process] = Process) -> None:
         print(line, file=replies, flush=True)
 
     site.setquit()  # defines exit(), which is missing because the process starts with -S to hide installed packages
-    kernel = Kernel(platform([], say), root)
+    kernel = Kernel(platform(say), root)
     say(READY)
     for line in requests:
-        request = json.loads(line)
-        run = answer(kernel, platform(request.pop("stdin", []), say), request)
+        run = answer(kernel, platform(say), json.loads(line))
         fresh_context = contextvars.Context()  # so that a cell's decimal precision, say, ends with its run
         say(fresh_context.run(_await_without_loop, run))
 

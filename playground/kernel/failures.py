@@ -5,9 +5,10 @@ import traceback
 from collections.abc import Collection
 
 from .host import HostError
-from .protocol import Failure
+from .protocol import NEED_A_SCREEN, Failure
 from .slips import find_slip
 
+NO_SCREEN = "Python in the browser has no turtle, tkinter or curses: it cannot open a window. Print text instead."
 # The first pattern that matches "Type: message" gives the advice.
 ADVICE = [
     (r"(IndentationError|TabError)", "The lines of one block must all start with the same number of spaces."),
@@ -21,6 +22,7 @@ ADVICE = [
         r"NameError",
         "Nothing has this name yet: check its spelling. Each run starts afresh, without other cells' names.",
     ),
+    (rf"ModuleNotFoundError: .*'_?({'|'.join(NEED_A_SCREEN)})\b", NO_SCREEN),
     (r"ModuleNotFoundError", "Only the standard library, this example and the lesson's packages can be imported."),
     (r"ZeroDivisionError", "The number on the right of the division is zero."),
     (r"KeyError", "The dictionary has no such key: print its keys to see what it holds."),
@@ -29,10 +31,13 @@ ADVICE = [
     (r"AttributeError", "This value has no attribute of that name: check the spelling, and the value's type."),
     (r"TypeError: .*(concatenate|unsupported operand)", "These types do not mix: convert one, as with str() or int()."),
     (r"TypeError: .*(positional|keyword) argument", "The call's arguments do not match the function's definition."),
-    (r"FileNotFoundError", "There is no such file. Paths start from the example's folder."),
+    (
+        r"FileNotFoundError",
+        "There is no such file. Paths start from the example's folder, and each run starts with the same files.",
+    ),
     (r"RecursionError", "A function kept calling itself and never reached a case that returns."),
     (r"MemoryError", "The code asked for more memory than this page may use."),
-    (r"EOFError", "The code asked for input, and none was given."),
+    (r"EOFError", "The code asked for more input than it was given."),
     (r"SystemExit", "The code ended Python with exit(), so nothing after that line ran."),
     (r"RuntimeError: .*stack switching", "This browser cannot pause Python: use `await` in place of asyncio.run()."),
     (r"RuntimeError: can't start new thread", "Python in the browser has no threads. asyncio works."),
@@ -71,4 +76,4 @@ def _hide_engine(report: traceback.TracebackException) -> None:
 
 
 def _is_engine(filename: str) -> bool:
-    return "playground/kernel/" in filename.replace("\\", "/") or filename.startswith("<frozen importlib")
+    return re.search(r"playground[\\/](kernel|child)[\\/]|^<frozen importlib", filename) is not None

@@ -1,11 +1,12 @@
 """What a run is asked, and the events that it answers with. The page's validators are generated from these."""
 
 from collections.abc import Awaitable
-from typing import Any, Literal, Protocol, TypedDict
+from typing import Any, Literal, NotRequired, Protocol, TypedDict
 
 CELL = "<cell>"  # the file name of a cell's own code, in tracebacks
 MAX_MEMORY = 2**30  # bytes, on both Pythons
 PACKAGES_PATH = "/lib/packages"  # where Pyodide gets a lesson's packages
+NEED_A_SCREEN = ("turtle", "turtledemo", "tkinter", "idlelib", "curses")  # standard modules that Pyodide leaves out
 
 
 class Binary(TypedDict):
@@ -15,9 +16,17 @@ class Binary(TypedDict):
 Files = dict[str, str | Binary]  # by path under examples/
 
 
+class Given(TypedDict):
+    """What a run gets from the author, in place of a learner at the keyboard."""
+
+    stdin: list[str]
+    setup: str  # Python that runs first, as to seed `random`
+
+
 class Check(TypedDict):
     label: str
     code: str
+    given: NotRequired[Given]  # for a run of its own
 
 
 class Packages(TypedDict):
@@ -33,12 +42,15 @@ class Request(TypedDict, total=False):
     sameFiles: bool  # in place of `files`: those of this interpreter's last run
     example: str
     program: str
-    edits: dict[str, str]  # a top-level name of the program, or a file of the example, to its new text
+    edits: dict[str, str]  # a name or `Class.member` of the program, or a file of the example, to its new text
     values: dict[str, Any]  # names that controls set before the cell runs
     checks: list[Check]
     view: str | None
     packages: Packages  # an interpreter keeps those that it is first given
     argv: list[str]  # run the program as a terminal would, in place of a cell
+    wholeProgram: bool  # the program is the learner's own: it runs as `__main__`, and may end with sys.exit()
+    given: Given  # without it, the platform is asked for each line of input
+    listFiles: bool  # emit the files that the run wrote
 
 
 class Failure(TypedDict):
@@ -51,21 +63,33 @@ class Failure(TypedDict):
     lines: dict[str, int]  # the innermost line reached in each of the learner's files
 
 
+class Exchange(TypedDict):
+    """What went into a run, and what came out."""
+
+    stdin: list[str]
+    printed: str
+
+
 class Verdict(TypedDict):
     """How one check went."""
 
     label: str
     passed: bool
     message: str
+    exchange: NotRequired[Exchange]  # of a failed check on a whole program, or on one that was given input
 
 
 Stream = Literal["stdout", "stderr", "stdin"]
 
 
 class Started(TypedDict):
-    """The files and packages are in place. The time limit counts from here."""
+    """The files and packages are in place. The time limit counts from here.
+
+    It comes once more for each check that has a run of its own. Those runs are first, and print nothing.
+    """
 
     type: Literal["started"]
+    stdin: NotRequired[list[str]]  # the author's input for this run, if there is any
 
 
 class Output(TypedDict):
@@ -80,6 +104,14 @@ class Capped(TypedDict):
     """The run has printed all that a page can show. The rest is dropped."""
 
     type: Literal["capped"]
+
+
+class Written(TypedDict):
+    """The files that the code made or changed."""
+
+    type: Literal["written"]
+    files: Files
+    leftOut: list[str]  # those past a limit of size or number
 
 
 class Result(TypedDict):
@@ -99,7 +131,7 @@ class Pictures(TypedDict):
     failure: Failure | None
 
 
-RunEvent = Started | Output | Capped | Result | Pictures
+RunEvent = Started | Output | Capped | Written | Result | Pictures
 
 
 class Platform(Protocol):

@@ -27,14 +27,14 @@ class Console:
         self.capped = False
         self._emit = emit
         self._read_line = read_line
-        self._parts: list[str] = []
+        self.pieces: list[tuple[Stream, str]] = []
         self._characters = 0
         self._held = ""
         self._held_stream: Stream = "stdout"
 
     @property
     def text(self) -> str:
-        return "".join(self._parts)
+        return "".join(text for _, text in self.pieces)
 
     def write(self, stream: Stream, text: str) -> None:
         if self.capped or not text:
@@ -43,7 +43,7 @@ class Console:
         if self.line + kept.count("\n") >= MAX_LINES:
             *lines, _ = kept.split("\n", MAX_LINES - self.line)
             kept = "".join(line + "\n" for line in lines)
-        self._parts.append(kept)
+        self.pieces.append((stream, kept))
         self._characters += len(kept)
         self.line += kept.count("\n")
         if stream != self._held_stream:
@@ -51,7 +51,7 @@ class Console:
         self._held += kept
         self._held_stream = stream
         self.capped = kept != text
-        if self.capped or len(self._parts) < EAGER_WRITES or "\n" in kept:
+        if self.capped or len(self.pieces) < EAGER_WRITES or "\n" in kept:
             self.flush()
         if self.capped:
             self._emit({"type": "capped"})
@@ -89,8 +89,8 @@ class Console:
             self.flush()
 
 
-def silent_console() -> Console:
-    return Console(lambda event: None, lambda: None)
+def silent_console(read_line: Callable[[], str | None] = lambda: None) -> Console:
+    return Console(lambda event: None, read_line)
 
 
 class _Output(io.RawIOBase):

@@ -9,6 +9,7 @@ import linecache
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from importlib.machinery import FileFinder, SourceFileLoader
 from types import CodeType, ModuleType
@@ -37,11 +38,15 @@ class Workspace:
 
     def prepare(self, files: Files, example: str) -> None:
         """Make the disk hold exactly these files, and enter the example's folder."""
-        if self.dirty or self._files is None or files.keys() != self._files.keys():
-            os.chdir(os.path.dirname(self.root))
+        os.chdir(os.path.dirname(self.root))
+        if self.dirty or self._files is None or self.folder != os.path.join(self.root, example):
             _remove(self.root)
             os.makedirs(os.path.join(self.root, ".tmp"))
             self._files = {}
+        for path in self._files.keys() - files.keys():
+            os.unlink(os.path.join(self.root, path))
+            with suppress(OSError):  # the folder holds other files
+                os.removedirs(os.path.dirname(os.path.join(self.root, path)))
         for path, content in files.items():
             if content != self._files.get(path):
                 self._write(path, content)
@@ -99,9 +104,8 @@ class Workspace:
     def _write(self, path: str, content: str | Binary) -> None:
         target = os.path.join(self.root, path)
         os.makedirs(os.path.dirname(target), exist_ok=True)
-        data = content.encode(errors="replace") if isinstance(content, str) else binascii.a2b_base64(content["base64"])
         with open(target, "wb") as file:
-            file.write(data)
+            file.write(as_bytes(content))
 
     def _finder(self, path: str) -> FileFinder:
         if not os.path.abspath(path).startswith(self.root) or not os.path.isdir(path):
@@ -112,6 +116,10 @@ class Workspace:
         path = os.path.abspath(path)
         base = self.folder if path.startswith(os.path.join(self.folder, "")) else self.root
         return self.compile(source, os.path.relpath(path, base).replace(os.sep, "/"))
+
+
+def as_bytes(content: str | Binary) -> bytes:
+    return content.encode(errors="replace") if isinstance(content, str) else binascii.a2b_base64(content["base64"])
 
 
 def _loader(compile_file: Callable[[str, str], CodeType]) -> type[SourceFileLoader]:

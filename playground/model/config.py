@@ -6,7 +6,8 @@ from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
 
-from .problems import SetupError
+from .problems import Mistake, SetupError
+from .text import read_text
 
 
 def config_file(folder: Path) -> Path:
@@ -21,8 +22,12 @@ def config_file(folder: Path) -> Path:
 
 def open_config(folder: Path, **overrides: object) -> MkDocsConfig:
     """The settings of the course in a folder, with any overrides that are not None. Raises SetupError."""
+    path = config_file(folder)
     try:
-        config = load_config(str(config_file(folder)), **overrides)  # type: ignore[arg-type]
+        read_text(path)  # the YAML reader would name neither the line nor the fix
+        config = load_config(str(path), **overrides)  # type: ignore[arg-type]
+    except Mistake as mistake:
+        raise SetupError(f"{path.name}:{mistake.line}: {mistake.message}: {mistake.fix}.") from None
     except MkDocsException as error:
         raise SetupError(f"mkdocs.yml cannot be used: {error.message}") from None
     if "playground" not in config.plugins:

@@ -1,10 +1,11 @@
 """Reads a course folder into the one typed model that is verified, rendered and tested."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -13,9 +14,9 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, InclusionLevel, get_files
 from mkdocs.utils import is_markdown_file
 
-from .blocks import KINDS, PARTS, Block
+from .blocks import KINDS, PARTS, Block, Predict
 from .example import Example
-from .folder import Folder
+from .folder import Folder, require_plain_name
 from .options import read_options
 from .page import FrontMatter, Page
 from .problems import Mistake, Problem, Severity, suggest
@@ -39,6 +40,9 @@ class Course:
     own_problems: list[Problem] = field(default_factory=list)  # of no one page; warnings too
     compile_packages: bool = True
     renames: Renames = field(default_factory=Renames)
+    prove_on: str = "both"
+    maths: bool = False
+    shows_key: bool = False  # every answer is on the page, for the author to print
 
     @property
     def lessons(self) -> list[Page[Block]]:
@@ -47,6 +51,17 @@ class Course:
     @property
     def blocks(self) -> list[Block]:
         return [block for page in self.pages for block in page.blocks]
+
+    @property
+    def drafts_notice(self) -> str:
+        """Names the lessons that are not verified, so that nobody takes them for proved."""
+        paths = [page.path for page in self.drafts if page.blocks or page.problems]
+        return f"Not checked, as `draft_docs` or `exclude_docs` leaves them out: {', '.join(paths)}." if paths else ""
+
+    @cached_property
+    def asks_for_errors(self) -> bool:
+        """Whether any prediction raises. All are then put alike, so that none gives it away."""
+        return any(isinstance(block, Predict) and block.asked_error for block in self.blocks)
 
     @property
     def problems(self) -> list[Problem]:
@@ -65,15 +80,21 @@ def load_course(config: MkDocsConfig, with_drafts: bool = False) -> Course:
     """Read the lessons and their examples. Mistakes do not raise: they are collected in `Course.problems`."""
     settings = config.plugins["playground"].config
     root = Path(config.config_file_path).resolve().parent
-    reader = _Reader(root, _foreign_blocks(config), settings["program"], settings["strict_marking"])
+    reader = _Reader(root, _foreign_blocks(config), settings)
     order = {source: position for position, source in enumerate(_navigation(config.nav))}
     shown = InclusionLevel.DRAFT if with_drafts else InclusionLevel.NOT_IN_NAV
     all_files = get_files(config)
     files = [file for file in all_files if file.is_documentation_page()]
     files.sort(key=lambda file: order.get(file.src_uri, len(order)))
-    pages = [reader.page(file) for file in files if file.inclusion.value >= shown.value]
-    drafts = [reader.page(file) for file in files if file.inclusion.value < shown.value]
-    _reject_shared_outputs(pages)
+    for file in all_files:
+        require_plain_name(Path(config.docs_dir).name, file.src_uri)
+    read = [(reader.page(file), file.inclusion.value) for file in files]
+    pages = [page for page, level in read if level >= shown.value]
+    drafts = [page for page, level in read if level < shown.value]
+    _note_shared_ids(
+        [page for page, level in read if level > InclusionLevel.DRAFT.value],
+        [page for page, level in read if level == InclusionLevel.DRAFT.value],
+    )
     course_id = settings["id"] or re.sub(r"\W+", "-", config.site_name.lower()).strip("-")
     strings = load_strings(settings["strings"])
     return Course(
@@ -86,6 +107,8 @@ def load_course(config: MkDocsConfig, with_drafts: bool = False) -> Course:
         drafts,
         own_problems=[reader.overlooked(file) for file in all_files if _is_misnamed_page(file)],
         compile_packages=settings["compile_packages"],
+        prove_on=settings["prove_on"],
+        maths=settings["maths"],
         renames=read_renames(pages, Path(config.docs_dir).name),
     )
 
@@ -97,8 +120,8 @@ def _is_misnamed_page(file: File) -> bool:
 
 
 class _Reader:
-    def __init__(self, root: Path, foreign: frozenset[str], program: str, strict_marking: bool) -> None:
-        self.root, self.foreign, self.program, self.strict_marking = root, foreign, program, strict_marking
+    def __init__(self, root: Path, foreign: frozenset[str], settings: Mapping[str, Any]) -> None:
+        self.root, self.foreign, self.settings, self.program = root, foreign, settings, settings["program"]
         self.examples = root / "examples"
         self.known = [path.name for path in self.examples.glob("*") if path.is_dir()]
         self.folder = cache(lambda name: Folder(self.examples, name))
@@ -107,7 +130,7 @@ class _Reader:
         path = Path(file.abs_src_path or "")
         default = Example(self.folder(PurePosixPath(file.src_uri).stem), [], self.program)
         page: Page[Block] = Page(self.root, file.src_uri, path, file.url.removeprefix("./"), default)
-        page.strict_marking = self.strict_marking
+        page.strict_marking = self.settings["strict_marking"]
         with page.collecting():
             page.lines = read_text(path).split("\n")
             page.body_start = end = _front_matter_end(page.lines)
@@ -116,6 +139,7 @@ class _Reader:
             nodes, page.heading = scanner.blocks, scanner.heading
             for mistake in scanner.mistakes:
                 page.report(mistake)
+            page.block_lines = None if scanner.mistakes else [node.line for node in nodes]
             front_matter = page.lines[1 : max(end - 1, 0)]
             if nodes or self.names_a_folder(front_matter):
                 with page.collecting():
@@ -142,9 +166,10 @@ class _Reader:
 
     def read_front_matter(self, page: Page[Block], lines: list[str]) -> None:
         page.meta = meta = read_options(FrontMatter, lines, 1, "the front matter")
+        page.hides_solutions = (meta.solutions or self.settings["solutions"]) == "hidden"
         for number, line in enumerate(lines, 2):
             key = line.partition(":")[0]
-            for known in ("example", "uses", "program", "packages", "time_limit", "formerly"):
+            for known in ("example", "uses", "program", "packages", "time_limit", "formerly", "solutions"):
                 if key != known and _is_slip(key.lower().replace("-", "_"), known):
                     page.report(Mistake(f"the front matter has no key `{key}`", f"did you mean `{known}`?", number))
         folder = self.named_folder(meta.example, lines) if meta.example else page.example.folder
@@ -195,14 +220,16 @@ def _add(block: Block, taken: dict[str, Block]) -> None:
     block.page.blocks.append(block)
 
 
-def _reject_shared_outputs(pages: list[Page[Block]]) -> None:
-    owners: dict[tuple[str, str], Page[Block]] = {}
-    for page in pages:
-        for block in page.blocks:
-            owner = owners.setdefault((page.example.name, block.id.lower()), page) if block.has_output else page
-            if owner is not page:
-                message = f"duplicate id `{block.id}`: {owner.path} has it too, and shares this example's outputs"
-                page.report(Mistake(message, "rename one, or give one page an `example` of its own"), block.line)
+def _note_shared_ids(published: list[Page[Block]], drafts: list[Page[Block]]) -> None:
+    """Find the blocks whose outputs would be one file. A draft never moves the output of a published block."""
+    users: Counter[tuple[str, str]] = Counter()
+    for pages in (published, drafts):
+        files = {
+            block: (page.example.name, block.id.lower()) for page in pages for block in page.blocks if block.has_output
+        }
+        users.update(files.values())
+        for block, file in files.items():
+            block.shares_id = users[file] > 1
 
 
 def _front_matter_end(lines: list[str]) -> int:

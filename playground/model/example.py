@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from ..kernel.definitions import definitions
+from ..kernel.definitions import definitions, first_line
 from ..kernel.protocol import Files
 from .folder import OUTPUTS, Folder
 from .problems import Mistake, suggest
@@ -55,6 +55,10 @@ class Example:
     def files(self) -> Files:
         return {path: content for folder in self.folders for path, content in folder.files.items()}
 
+    @cached_property
+    def has_python(self) -> bool:
+        return any(path.endswith(".py") for path in self.files)
+
     @property
     def digest(self) -> str:
         """Changes with anything that a cell can read."""
@@ -95,7 +99,7 @@ class Example:
         known = self.definitions(file)
         if name not in known:
             raise Mistake(f"{file} does not define `{name}`", suggest(name, known))
-        return self._lines(file, _first_line(known[name]), known[name].end_lineno)
+        return self._lines(file, first_line(known[name]), known[name].end_lineno)
 
     def step(self, step: str) -> str:
         """The body of a step's function, without its docstring."""
@@ -112,7 +116,7 @@ class Example:
         body = function.body[ast.get_docstring(function) is not None :]
         if not body or body[0].lineno == function.lineno:
             raise Mistake(f"the step `{step}` has no code to show", "put its code on lines of their own")
-        first, lines = _first_line(body[0]), self.text(self.program).split("\n")
+        first, lines = first_line(body[0]), self.text(self.program).split("\n")
         while lines[first - 2].lstrip().startswith("#"):
             first -= 1
         return self._lines(self.program, first, function.end_lineno)
@@ -124,7 +128,3 @@ class Example:
 @lru_cache(maxsize=32)
 def _definitions(source: str) -> dict[str, ast.stmt]:
     return definitions(ast.parse(source).body)
-
-
-def _first_line(statement: ast.stmt) -> int:
-    return min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))

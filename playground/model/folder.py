@@ -37,6 +37,7 @@ class Folder:
         total = 0
         for path in _walk(self.path, []) if self.path.is_dir() else ():
             name = path.relative_to(self.path.parent).as_posix()
+            require_plain_name("examples", name)
             paths[name] = path
             total += (size := path.stat().st_size)
             if size > MAX_FILE_BYTES:
@@ -48,6 +49,11 @@ class Folder:
         return {name: _content(paths[name]) for name in sorted(paths)}
 
     @cached_property
+    def top_names(self) -> frozenset[str]:
+        """The names of the files and folders directly in it."""
+        return frozenset(path.split("/")[1] for path in self.files)
+
+    @cached_property
     def size(self) -> int:
         """Roughly, in bytes."""
         return sum(len(content if isinstance(content, str) else content["base64"]) for content in self.files.values())
@@ -55,6 +61,13 @@ class Folder:
     @cached_property
     def digest(self) -> str:
         return fingerprint(json.dumps([self.name, self.files]), 32)
+
+
+def require_plain_name(folder: str, path: str) -> None:
+    """Raises Mistake for a file whose name is not UTF-8, as from an old zip: it could have no address in the site."""
+    shown = path.encode(errors="surrogateescape").decode(errors="backslashreplace")
+    if shown != path:
+        raise Mistake(f"the name of {folder}/{shown} is not UTF-8", "rename it, typing its accents again")
 
 
 def _too_much(message: str) -> Mistake:

@@ -2,6 +2,8 @@
 
 import re
 import textwrap
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
 
 import yaml
@@ -10,6 +12,35 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 from .problems import Mistake, suggest
 
 Texts = Annotated[list[str], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
+
+
+@dataclass(frozen=True)
+class ReadBy:
+    """Annotates an option that YAML's guesses would spoil: to those, `007` is 7, `12:30` is 750 and `no` is false."""
+
+    scalar: Callable[[yaml.ScalarNode], object]
+
+    def read(self, node: yaml.Node) -> object:
+        if isinstance(node, yaml.SequenceNode):
+            return [self.read(item) for item in node.value]
+        return self.scalar(node) if isinstance(node, yaml.ScalarNode) else yaml_value(node)
+
+
+def yaml_value(node: yaml.Node) -> object:
+    """What YAML makes of a node."""
+    return yaml.SafeLoader("").construct_document(node)
+
+
+def _as_lines(value: object) -> object:
+    texts = value if isinstance(value, list) else [value]
+    return [
+        line for text in texts for line in (text.removesuffix("\n").split("\n") if isinstance(text, str) else [text])
+    ]
+
+
+AS_TYPED = ReadBy(lambda node: node.value)
+# Lines of input, each just as it is written: a list, or a `|` block.
+Lines = Annotated[list[str], BeforeValidator(_as_lines), AS_TYPED]
 
 
 class Options(BaseModel):
@@ -34,7 +65,7 @@ def read_options(model: type[Model], lines: list[str], opener: int, owner: str) 
                 raise Mistake(f"the option `{key[1]}` is given twice", "keep one", number)
             positions[key[1]] = number
     try:
-        return model.model_validate(_parse(source, opener))
+        return model.model_validate(_parse(model, source, opener))
     except ValidationError as error:
         first_for_each = {str(detail["loc"][0]): detail for detail in reversed(error.errors())}
         mistakes = [
@@ -43,17 +74,21 @@ def read_options(model: type[Model], lines: list[str], opener: int, owner: str) 
         raise ExceptionGroup("bad options", mistakes) from None
 
 
-def _parse(source: str, opener: int) -> dict[str, Any]:
-    fix = 'write each as `name: value`, and quote a value that holds a colon: `line: "total:"`'
+def _parse(model: type[Options], source: str, opener: int) -> dict[str, Any]:
+    fix = 'write each as `name: value`, and quote a value that holds a colon or is a sign: `line: "total:"`, `[3, "*"]`'
+    readers = {
+        name: m.read for name, field in model.model_fields.items() for m in field.metadata if isinstance(m, ReadBy)
+    }
     try:
-        values = yaml.safe_load(source)
+        root = yaml.compose(source, yaml.SafeLoader)
+        if root is not None and not isinstance(root, yaml.MappingNode):
+            raise Mistake("these lines are indented like options, but are not", fix, opener + 1)
+        pairs = [(str(name.value), node) for name, node in root.value] if root else []
+        return {name: readers.get(name, yaml_value)(node) for name, node in pairs}
     except (yaml.YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         line = opener + 1 + (min(mark.line, source.count("\n")) if mark else 0)
         raise Mistake(f"these options cannot be read: {getattr(error, 'problem', error)}", fix, line) from None
-    if values is not None and not isinstance(values, dict):
-        raise Mistake("these lines are indented like options, but are not", fix, opener + 1)
-    return {str(name): value for name, value in (values or {}).items()}
 
 
 def _explain(model: type[Options], name: str, detail: Any, owner: str, line: int) -> Mistake:
@@ -61,5 +96,7 @@ def _explain(model: type[Options], name: str, detail: Any, owner: str, line: int
         return Mistake(f"{owner} has no option `{name}`", suggest(name, model.model_fields), line)
     if detail["type"] == "missing":
         return Mistake(f"{owner} needs `{name}`", f"add `{name}: ...` on the next line, indented by four spaces", line)
+    if isinstance(detail["input"], dict):
+        return Mistake(f"`{name}` has a value with a colon in it", 'quote that value, as in `"note: this"`', line)
     fix = model.model_fields[name].description or detail["msg"].replace("Input should", "it should")
     return Mistake(f"`{name}` cannot be {detail['input']!r}", fix, line)

@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
+from ..kernel.dialogue import Dialogue, without_typing
 from ..kernel.protocol import Failure, Output, Pictures, Result, RunEvent, Verdict
 
 
@@ -16,6 +17,12 @@ class Outcome:
     # Which of "clock", "chance" and "outside" it depended on, as child/witness.py noted.
     used: list[str] = field(default_factory=list, compare=False)
 
+    @classmethod
+    def stopped(cls, explanation: str) -> "Outcome":
+        """Of a run that was ended from outside."""
+        failure = Failure(type="Stopped", message=explanation, traceback=explanation, advice="", lines={})
+        return cls([Result(type="result", failure=failure, verdicts=[], exited=False)])
+
     def __post_init__(self) -> None:
         self.events = _with_text_joined(self.events)
 
@@ -23,6 +30,11 @@ class Outcome:
     def output(self) -> str:
         """All that was printed or typed, as a terminal would show it."""
         return "".join(event["text"] for event in self.events if event["type"] == "output")
+
+    @cached_property
+    def dialogue(self) -> Dialogue:
+        """The output with nothing of what was typed."""
+        return without_typing((event["stream"], event["text"]) for event in self.events if event["type"] == "output")
 
     @property
     def capped(self) -> bool:

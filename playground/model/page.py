@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, ClassVar, Generic, Protocol, TypeVar
+from typing import Annotated, ClassVar, Generic, Literal, Protocol, TypeVar
 
 from pydantic import ConfigDict, Field
 
@@ -28,6 +28,7 @@ class FrontMatter(Options):
     packages: Texts = Field(default_factory=list)
     time_limit: Seconds = 30
     lesson: bool = True
+    solutions: Literal["shown", "hidden"] | None = None
     formerly: Texts = Field(default_factory=list)
 
 
@@ -57,6 +58,11 @@ class Page(Generic[AnyBlock]):
     problems: list[Problem] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
     strict_marking: bool = False  # the course's setting, for a block that has none of its own
+    hides_solutions: bool = False
+    block_lines: list[int] | None = (
+        None  # where each block starts, even one that cannot be read; None if that is unclear
+    )
+    unproved: list[AnyBlock] = field(default_factory=list)  # the blocks that failed their proofs
     can_run: bool = False  # its example is at hand, and no package has failed to arrive
     _reported: set[Problem] = field(default_factory=set, repr=False)
 
@@ -80,7 +86,12 @@ class Page(Generic[AnyBlock]):
 
     @property
     def offers_download(self) -> bool:
-        return any(block.has_output for block in self.blocks) and bool(self.example.folder.files)
+        return any(block.has_output for block in self.blocks)
+
+    @property
+    def is_readable(self) -> bool:
+        """Whether `serve` can show it, with its mistakes above it and in place of the blocks that have them."""
+        return not self.problems or (self.can_run and self.block_lines is not None)
 
     @property
     def root(self) -> str:

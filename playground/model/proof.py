@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, Protocol
 
-from ..kernel.protocol import Request
+from ..kernel.protocol import Output, Request, RunEvent
 from .outcome import Outcome
 
 
@@ -16,6 +16,31 @@ class Steady(Enum):
     IF_IN_DOUBT = auto()  # on CPython, if it read the clock, drew a random number or looked outside its example
     ON_CPYTHON = auto()
     ON_BOTH_PYTHONS = auto()
+
+
+@dataclass(frozen=True)
+class Varying:
+    """What may differ from run to run: all that is printed, or all but the lines that start with `except_line`."""
+
+    except_line: str | None = None
+    input_may_end: bool = False  # a game of chance may ask for more than the author has listed
+
+    def steady_part(self, outcome: Outcome) -> Outcome:
+        """The outcome, less what may differ."""
+        label = self.except_line and self.except_line.strip()
+        kept = [line + "\n" for line in outcome.output.split("\n") if label and line.lstrip().startswith(label)]
+        events: list[RunEvent] = [Output(type="output", stream="stdout", text="".join(kept))]
+        for event in outcome.events:
+            if (
+                event["type"] == "result"
+                and self.input_may_end
+                and event["failure"]
+                and event["failure"]["type"] == "EOFError"
+            ):
+                events.append(event | {"failure": None})
+            elif event["type"] != "output":
+                events.append(event)
+        return Outcome(events, outcome.used)
 
 
 @dataclass
@@ -30,6 +55,12 @@ class Proof:
     is_shown: bool = False  # its output is the block's stored output, which the page shows
     # For one of many like trials: its name and line. If it fails, it is reported and the rest are still tried.
     about: tuple[str, int] | None = None
+    varying: Varying | None = None  # the judge and the stored output get only the rest
+    if_unsteady: str = ""  # what else the author can do, if repeats of the run differ
+    may_loop: bool = False  # reaching the time limit is one more way to fail, and no mistake
+
+    def steady_part(self, outcome: Outcome) -> Outcome:
+        return self.varying.steady_part(outcome) if self.varying else outcome
 
 
 class RunsCode(Protocol):

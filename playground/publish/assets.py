@@ -7,6 +7,7 @@ from pathlib import Path
 from ..model.course import Course
 from ..model.text import fingerprint
 from ..runtime.front_end import STATIC, read_manifest
+from . import maths
 from .bundles import ASSETS, bundle, bundle_path, downloads, packages_path
 from .description import describe_course, pages_with_examples
 
@@ -24,6 +25,8 @@ class Assets:
 def collect_assets(course: Course) -> Assets:
     """The front end, the examples, their packages and their downloads, for a course that has been verified."""
     built = {key: entry for key, entry in read_manifest().items() if entry.get("published", True)}
+    if not maths.may_have_maths(course):
+        built = {key: entry for key, entry in built.items() if key not in maths.FILES}
     files: dict[str, bytes | Path] = {
         AT_ROOT.get(key, f"{ASSETS}/{entry['name']}"): STATIC / entry["name"] for key, entry in built.items()
     }
@@ -31,7 +34,7 @@ def collect_assets(course: Course) -> Assets:
     folders = dict.fromkeys(folder for page in pages for folder in page.example.folders)
     files |= {bundle_path(folder): bundle(folder) for folder in folders}
     files |= {packages_path(packages): packages.bundle for page in pages if (packages := page.example.packages)}
-    files |= downloads(page.example for page in pages if page.offers_download)
+    files |= downloads(page for page in pages if page.offers_download)
     script = f"window.PLAYGROUND_COURSE = {json.dumps(describe_course(course, built), default=asdict)};\n".encode()
     script_path = f"{ASSETS}/course.{fingerprint(script)}.js"
     files[script_path] = script

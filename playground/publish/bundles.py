@@ -1,14 +1,17 @@
 """An example's files in the two forms that the site offers: for the worker, and as a download."""
 
-import base64
 import json
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
+from ..kernel.workspace import as_bytes
+from ..model.blocks import Block
 from ..model.example import Example, PackageSet
 from ..model.folder import Folder
+from ..model.page import Page
 from ..model.text import fingerprint, zipped
+from .cell_files import cell_files
 
 ASSETS = "assets/playground"
 
@@ -35,14 +38,22 @@ def download_path(example: Example) -> str:
 
 
 def download(example: Example) -> bytes:
-    """A zip that runs from a terminal: the example, what it uses, its outputs and its requirements."""
-    return downloads([example])[download_path(example)]
+    """A zip that runs from a terminal: the example, what it uses and its requirements, with nothing of a lesson."""
+    return _archives({download_path(example): (example, {})})[download_path(example)]
 
 
-def downloads(examples: Iterable[Example]) -> dict[str, bytes]:
-    """The `download` of each example, by its path in the site. What several share is compressed once."""
-    by_path = {download_path(example): example for example in examples}
-    users = Counter(folder for example in by_path.values() for folder in example.folders)
+def downloads(pages: Iterable[Page[Block]]) -> dict[str, bytes]:
+    """By path in the site, the `download` of each lesson's example, with the lesson's cells and their outputs."""
+    wanted: dict[str, tuple[Example, dict[str, bytes]]] = {}
+    for page in pages:
+        _, files = wanted.setdefault(download_path(page.example), (page.example, {}))
+        files |= cell_files(page)
+    return _archives(wanted)
+
+
+def _archives(wanted: dict[str, tuple[Example, dict[str, bytes]]]) -> dict[str, bytes]:
+    """Each example zipped, with some more files. What several share is compressed once."""
+    users = Counter(folder for example, _ in wanted.values() for folder in example.folders)
 
     @cache
     def archive(*folders: Folder) -> bytes:
@@ -53,21 +64,16 @@ def downloads(examples: Iterable[Example]) -> dict[str, bytes]:
         return users[folder] == 1, -folder.size, folder.name
 
     return {
-        path: zipped(_extras(example), after=archive(*sorted(example.folders, key=shared_first)))
-        for path, example in by_path.items()
+        path: zipped(files | _requirements(example), after=archive(*sorted(example.folders, key=shared_first)))
+        for path, (example, files) in wanted.items()
     }
 
 
 def _contents(folder: Folder) -> dict[str, bytes]:
-    return {
-        path: content.encode() if isinstance(content, str) else base64.b64decode(content["base64"])
-        for path, content in folder.files.items()
-    }
+    return {path: as_bytes(content) for path, content in folder.files.items()}
 
 
-def _extras(example: Example) -> dict[str, bytes]:
-    outputs = sorted(example.output_path("*").parent.glob("*.txt"))
-    files = {f"{example.name}/outputs/{output.name}": output.read_bytes() for output in outputs}
-    if example.packages and not example.has("requirements.txt"):
-        files[f"{example.name}/requirements.txt"] = "".join(f"{pin}\n" for pin in example.packages.pins).encode()
-    return files
+def _requirements(example: Example) -> dict[str, bytes]:
+    if not example.packages or example.has("requirements.txt"):
+        return {}
+    return {f"{example.name}/requirements.txt": "".join(f"{pin}\n" for pin in example.packages.pins).encode()}

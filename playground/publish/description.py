@@ -79,7 +79,7 @@ def describe_course(course: Course, files: dict[str, BuiltFile]) -> CourseDescri
     return {
         "id": course.id,
         "title": course.title,
-        "lessons": [describe_lesson(lesson) for lesson in course.lessons if not lesson.problems],
+        "lessons": [describe_lesson(lesson) for lesson in course.lessons if lesson.is_readable],
         "renamedLessons": [{"was": was, "now": now} for was, now in course.renames.lessons.items()],
         "renamedBlocks": [{"was": was, "now": now} for was, now in course.renames.blocks.items()],
         "pages": [page.url for page in course.pages],
@@ -93,8 +93,8 @@ def describe_course(course: Course, files: dict[str, BuiltFile]) -> CourseDescri
 
 
 def pages_with_examples(course: Course) -> list[Page[Block]]:
-    """The pages whose examples are published. A page with mistakes shows only those."""
-    return [page for page in course.pages if (page.blocks or page.meta.example or page.meta.uses) and not page.problems]
+    """The pages whose examples are published. A page that cannot be read shows only its mistakes."""
+    return [page for page in course.pages if (page.blocks or page.meta.example or page.meta.uses) and page.is_readable]
 
 
 def describe_lesson(lesson: Page[Block]) -> Lesson:

@@ -12,15 +12,17 @@ from pygments.lexers import PythonLexer
 from ..model.blocks import Block
 from ..model.course import Course
 from ..model.page import Page
+from ..model.problems import Problem
+from ..model.scan import Node
 from ..model.stored_output import visible
 from ..model.titles import inline
 from .bundles import download_path
+from .cell_files import cells_of, command_for
 from .description import describe_block, describe_example
 
 # Holds the place of a piece of Markdown. No text of a lesson has a NUL, and an output's go through `visible`.
 PLACEHOLDER = "\0{number}\0"
 PLACEHOLDERS = re.compile(PLACEHOLDER.format(number=r"(?P<number>\d+)"))
-# A span between runs of backticks, as in Markdown. site/engine/dom.ts has the same rule.
 LEXER, FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
 
 
@@ -51,10 +53,27 @@ def render_block(block: Block, course: Course) -> list[str]:
     return _render(f"{block.kind}.html", course, block.page, block=block, spec=spec)
 
 
+def render_gap(node: Node) -> list[str]:
+    """What `serve` shows in place of a block with a mistake, whose word cannot be taken."""
+    return [
+        Markup('<p class="pg-gap-for-block">{} is left out until it is mended.</p>').format(
+            inline(node.title or f"This `{node.name}`")
+        )
+    ]
+
+
 def render_footer(page: Page[Block], course: Course) -> list[str]:
     """The end of a lesson, in the same form."""
     example = describe_example(page.example) if page.offers_download else None
-    return _render("lesson-end.html", course, page, example=example, download=download_path(page.example))
+    command = next(map(command_for, cells_of(page)), "")
+    return _render(
+        "lesson-end.html", course, page, example=example, download=download_path(page.example), command=command
+    )
+
+
+def render_problems(problems: list[Problem], heading: str) -> str:
+    """A box for the author, while `serve` runs."""
+    return TEMPLATES.get_template("problems.html").render(problems=problems, heading=heading)
 
 
 def _render(template: str, course: Course, page: Page[Block], **context: Any) -> list[str]:

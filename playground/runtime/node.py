@@ -1,5 +1,6 @@
 """The browser's own Pyodide, under Node. Node is optional: it compares outputs and byte-compiles packages."""
 
+import json
 import os
 import re
 import shutil
@@ -11,7 +12,7 @@ from ..kernel.protocol import MAX_MEMORY, PACKAGES_PATH
 from ..model.example import PackageSet
 from ..model.problems import SetupError
 from .front_end import STATIC, read_manifest
-from .runner import Child
+from .runner import Child, Conditions
 
 SETTING = "PLAYGROUND_NODE"
 OLDEST = 20
@@ -47,19 +48,29 @@ def _major_version(node: str) -> int:
 
 
 class PyodideRunner(Child):
-    """Runs cells on the very files that the site serves."""
+    """Runs cells on the very files that the site serves. With `conditions`, it stands in for CPython's Runner."""
 
-    def __init__(self, node: str) -> None:
+    def __init__(self, node: str, conditions: Conditions | None = None) -> None:
         super().__init__()
         self.environment = dict(os.environ)  # a version manager's shim needs it, and Pyodide does not pass it on
-        self._node = node
+        self._node, self._conditions = node, conditions
+        if conditions:
+            self.environment["TZ"] = f"Etc/GMT{conditions.zone[3:]}"  # Node knows zones only by name
 
     def command(self) -> list[str]:
         manifest = read_manifest()
         for key, name in STOCK_NAMES.items():
             shutil.copyfile(STATIC / manifest[key]["name"], self.folder / name)
-        bundle = str(self.packages.bundle) if self.packages else ""
-        return [self._node, str(SCRIPT), str(self.folder), bundle, PACKAGES_PATH, str(MAX_MEMORY)]
+        settings: dict[str, object] = {
+            "folder": str(self.folder),
+            "packagesPath": PACKAGES_PATH,
+            "maxMemory": MAX_MEMORY,
+        }
+        if self.packages:
+            settings["packages"] = str(self.packages.bundle)
+        if conditions := self._conditions:
+            settings |= {"env": {"PYTHONHASHSEED": str(conditions.hash_seed)}, "clockShift": conditions.clock_shift}
+        return [self._node, str(SCRIPT), json.dumps(settings)]
 
     def cannot_start(self, errors: str) -> SetupError:
         return SetupError(f"{self._node} cannot start Pyodide. Set {SETTING} to another Node, or to `none`.\n{errors}")

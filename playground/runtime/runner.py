@@ -13,7 +13,7 @@ from typing import Any, Self
 
 from ..child.keeper import end_process_tree
 from ..kernel.cpython import STARTED
-from ..kernel.protocol import Files, Request
+from ..kernel.protocol import Files, Given, Request
 from ..model.example import Example, PackageSet
 from ..model.outcome import Outcome
 from ..model.problems import Mistake, SetupError
@@ -50,6 +50,20 @@ class Job:
         example = self.example
         whole: Request = {"files": example.files, "example": example.name, "program": example.program, **self.request}
         return child.run(whole, self.time_limit * patience, self.stdin, example.packages)
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What a steady output must not depend on."""
+
+    hash_seed: int = 0
+    clock_shift: float = 0
+    zone: str = "UTC0"  # three letters, and whole hours west of Greenwich
+    as_browser: bool = False  # CPython poses as the browser's Python
+
+
+class TimedOut(Mistake):
+    """A run passed its time limit."""
 
 
 class Child:
@@ -93,7 +107,7 @@ class Child:
         if packages != self.packages:
             self._stop()  # an interpreter keeps the packages that it is first given
             self.packages = packages
-        message: dict[str, Any] = {**request, "stdin": stdin or []}
+        message: dict[str, Any] = {"given": Given(stdin=stdin or [], setup=""), **request}
         if packages:
             message["packages"] = {"path": self.site_packages(packages), "imports": packages.imports}
         files = request.get("files", {})
@@ -106,13 +120,14 @@ class Child:
         return Outcome(reply["events"], reply.get("used", []))
 
     def exchange(self, request: object, time_limit: float) -> dict[str, Any]:
-        """Send a request and return its reply. The time limit counts from when the process says that it has started."""
+        """Send a request and return its reply. The time limit counts from each time that a run has started."""
         process = self._process or self._start()
         with suppress(BrokenPipeError):
             print(json.dumps(request), file=process.stdin, flush=True)
-        first = self._read_line(process, PREPARE_SECONDS)
-        assert first == STARTED, first
-        reply: dict[str, Any] = json.loads(self._read_line(process, time_limit))
+        line = self._read_line(process, PREPARE_SECONDS)
+        while line == STARTED:
+            line = self._read_line(process, time_limit)
+        reply: dict[str, Any] = json.loads(line)
         return reply
 
     def _read_line(self, process: subprocess.Popen[str], seconds: float) -> str:
@@ -134,7 +149,7 @@ class Child:
             return line[:-1]
         errors = self._stop()
         if late.is_set():
-            raise Mistake(f"timed out after {seconds:g} s", "look for an endless loop, or raise `time_limit`")
+            raise TimedOut(f"timed out after {seconds:g} s", "look for an endless loop, or raise `time_limit`")
         raise Mistake("ended the Python process", "remove the call that exits or crashes", detail=errors[-2000:])
 
     def _start(self) -> subprocess.Popen[str]:
@@ -166,7 +181,7 @@ class Child:
 
 
 class Runner(Child):
-    """CPython. The arguments vary what a steady output must not depend on."""
+    """CPython. The arguments are those of Conditions."""
 
     def __init__(self, hash_seed: int = 0, clock_shift: float = 0, zone: str = "UTC0", as_browser: bool = False):
         super().__init__()

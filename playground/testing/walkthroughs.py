@@ -1,12 +1,14 @@
 """What a learner does with each kind of block, and what must then happen."""
 
+import json
 import re
+from dataclasses import replace
 from functools import singledispatch
 
 from playwright.sync_api import expect
 
 from ..model.blocks import Block, Cell, Choice, Exercise, Order, Predict, Reflect, Run
-from ..model.marking import GAP
+from ..model.marking import GAP, Question, answer_showing, ending_with
 from ..model.stored_output import visible
 from ..model.text import diff, unix_lines
 from .visitor import BlockView
@@ -30,8 +32,11 @@ def walk_through(block: Block, view: BlockView) -> None:
 @walk_through.register
 def _run(block: Run, view: BlockView) -> None:
     verified = view.root.locator(".pg-verified")
-    expect(verified).to_contain_text(block.output_name)
-    assert unix_lines(verified.locator("pre").text_content() or "") == visible(block.expected)
+    if block.stores_output:
+        expect(verified).to_contain_text(block.output_name)
+        assert unix_lines(verified.locator("pre").text_content() or "") == visible(block.expected)
+    else:
+        expect(view.root.locator(".pg-remark")).to_be_visible()
     expect(view.log).to_have_count(0)
     _run_and_compare(block, view, "run")
 
@@ -44,21 +49,29 @@ def _predict(block: Predict, view: BlockView) -> None:
         _expect_mark(view, result)
 
     verified = view.root.locator(".pg-verified")
+    question = _question_on_page(block, view) if block.options.stdin else block.question
+    right = ending_with(question.answer, question.error)
     expect(view.action("run")).to_be_disabled()
     if block.form:
         expect(view.root.locator(".pg-answer textarea")).to_have_value(block.form)
     # Filled into the form, or else one line too many: neither is taken for a slip in the layout.
-    number = "987654321" if "987654321" not in block.answer else "123456789"
-    answer(GAP.sub(number, block.form) if block.form else f"{block.answer}\n{number}", "incorrect")
+    number = "987654321" if "987654321" not in right else "123456789"
+    answer(GAP.sub(number, block.form) if block.form else f"{right}\n{number}", "incorrect")
     expect(verified).to_be_hidden()
     expect(view.secret("explain")).to_be_hidden()
-    for wrong in filter(None, map(block.answer_showing, range(len(block.wrong)))):
+    for wrong in filter(None, (answer_showing(position, question) for position in range(len(block.wrong)))):
         answer(wrong, "incorrect")
         expect(view.status.locator('[data-secret="wrong"]').first).to_be_visible()
     _hints_and_skip(block, view)
     expect(verified).to_be_visible()
-    answer(block.answer, "correct")
+    answer(right, "correct")
     _run_and_compare(block, view, "run")
+
+
+def _question_on_page(block: Predict, view: BlockView) -> Question:
+    """Only the build knows which part of a stored dialogue was typed."""
+    data = json.loads(view.root.get_attribute("data-spec") or "")
+    return replace(block.question, answer=data["answer"], others=data["others"])
 
 
 @walk_through.register
@@ -109,14 +122,16 @@ def _reflect(block: Reflect, view: BlockView) -> None:
 @walk_through.register
 def _exercise(block: Exercise, view: BlockView) -> None:
     view.action("check").click()
-    _finish(block, view)
-    _expect_mark(view, "incorrect")
+    view.finish()
+    if view.root.get_attribute("data-state") != "stopped":  # a starter may loop for ever
+        _expect_mark(view, "incorrect")
     expect(view.secret("answer")).to_be_hidden()
     _hints_and_skip(block, view)
-    view.action("solution").click()
-    expect(view.secret("answer")).to_be_visible()
+    if block.shows_answer:
+        view.action("solution").click()
+    expect(view.secret("answer")).to_be_visible(visible=block.shows_answer)
     for name, text in block.solution.items():
-        view.write(text, name)
+        view.write(text, view.root.page.evaluate("PLAYGROUND_COURSE.strings.code") if block.is_whole_program else name)
     _run_and_compare(block, view, "check")
     _expect_mark(view, "correct")
 
@@ -135,7 +150,7 @@ def _hints_and_skip(block: Block, view: BlockView) -> None:
         expect(view.secret("hint").nth(number)).to_be_visible()
     view.action("skip").click()
     view.expect_result("skipped")
-    if block.explanation:
+    if block.explanation and block.shows_answer:
         expect(view.secret("explain")).to_be_visible()
     view.action("reset").click()
     view.expect_result(None)
@@ -145,17 +160,26 @@ def _hints_and_skip(block: Block, view: BlockView) -> None:
 def _finish(block: Cell, view: BlockView) -> str:
     prompt = view.root.locator(".pg-input input")
     ended = view.root.and_(view.root.page.locator(':not([data-state="running"])'))
-    for line in block.options.stdin:
+    lines = iter(block.options.stdin)
+    while True:
         expect(prompt.or_(ended)).to_be_visible()
-        if prompt.count():
+        if not prompt.count():
+            return unix_lines(view.finish())
+        if (line := next(lines, None)) is None:
+            view.root.locator(".pg-input button").last.click()
+        else:
             prompt.fill(line)
             prompt.press("Enter")
-    return unix_lines(view.finish())
 
 
 def _run_and_compare(block: Cell, view: BlockView, action: str) -> None:
     view.action(action).click()
     live = _finish(block, view)
+    if block.varying:
+        ran_out = block.varying.input_may_end and re.search(r"^EOFError\b", live, re.MULTILINE)
+        assert all(part in live for part in (block.expected.strip(), block.options.raises or "")), live
+        view.expect_state("error" if block.options.raises or ran_out else "done")
+        return
     if block.options.raises:
         assert re.search(rf"\b{re.escape(block.options.raises)}\b", live[len(block.expected) :]), live
         live = live[: len(block.expected)]

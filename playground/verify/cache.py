@@ -35,9 +35,11 @@ def _engine() -> str:
 class PageResults:
     """One page's results. They hold for as long as its example, its packages and the engine stay the same."""
 
-    def __init__(self, page: Page[Block], folder: Path, reuse: bool = True, kind: str = "results") -> None:
+    def __init__(
+        self, page: Page[Block], folder: Path, reuse: bool = True, kind: str = "results", python: str = ""
+    ) -> None:
         self._path = folder / kind / f"{fingerprint(page.source)}.json"
-        self._depends_on = [VERSION, _engine(), page.example.digest]
+        self._depends_on = [VERSION, _engine(), python, page.example.digest]
         self._unused: dict[str, Any] = self._read() if reuse else {}
         self._used: dict[str, Any] = {}
         self._changed = False

@@ -9,7 +9,8 @@ from ..model.blocks.trials import change_in
 from ..model.course import Course
 from ..model.problems import Mistake
 from ..runtime.cache_folder import cache_folder
-from ..runtime.runner import Job, Runner
+from ..runtime.pythons import Prover
+from ..runtime.runner import Child, Job
 from .cache import PageResults, is_repeatable
 from .mutation import Mutant, mutate
 from .ticker import Ticker
@@ -36,9 +37,10 @@ def try_mutants(course: Course, proved: list[Exercise], reuse: bool = True) -> T
     """Report, as a problem of its page, each mutant that passes every check and is not marked as equivalent."""
     tally = Tally()
     mutants = {exercise: _mutants_of(exercise) for exercise in proved}
-    with Runner() as runner, Ticker(sum(map(len, mutants.values())), "Trying mutant") as ticker:
+    prover = Prover.of(course)
+    with prover.start() as runner, Ticker(sum(map(len, mutants.values())), "Trying mutant") as ticker:
         for page in dict.fromkeys(exercise.page for exercise in proved):
-            results = PageResults(page, cache_folder(course.root), reuse, kind="mutants")
+            results = PageResults(page, cache_folder(course.root), reuse, kind="mutants", python=prover.name)
             for exercise in proved:
                 if exercise.page is page:
                     survivors = _survivors(exercise, mutants[exercise], runner, results, ticker, tally)
@@ -49,21 +51,21 @@ def try_mutants(course: Course, proved: list[Exercise], reuse: bool = True) -> T
 
 def _mutants_of(exercise: Exercise) -> list[tuple[str, Mutant]]:
     """Each with the name of its editor."""
-    editors = [name for name in exercise.changes if name.isidentifier() or name.endswith(".py")]
+    editors = [name for name in exercise.changes if exercise.is_python(name)]
     return [(name, mutant) for name in editors for mutant in mutate(exercise.solution[name], exercise.starters[name])]
 
 
 def _survivors(
     exercise: Exercise,
     mutants: list[tuple[str, Mutant]],
-    runner: Runner,
+    runner: Child,
     results: PageResults,
     ticker: Ticker,
     tally: Tally,
 ) -> list[tuple[str, Mutant]]:
     def job(changes: dict[str, str]) -> Job:
         request = exercise.attempt(exercise.solution | changes)
-        return Job(exercise.page.example, request, exercise.time_limit, exercise.options.stdin)
+        return Job(exercise.page.example, request, exercise.time_limit)
 
     @cache
     def time_limit() -> float:

@@ -3,22 +3,22 @@
 import re
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 from ..model.outcome import Outcome
 from ..model.problems import Mistake
 from ..model.text import diff
 from ..runtime.node import PyodideRunner
-from ..runtime.runner import Child, Job, Runner
+from ..runtime.pythons import USUAL, Prover, browser_version, own_version
+from ..runtime.runner import Child, Conditions, Job
 
 Repeat = Callable[[Child], Outcome]  # runs one cell again, on the Python that it is given
 
 DAY = 86_400
 # Between them they change every field of a date and a time.
-TWINS: list[dict[str, Any]] = [
-    {"hash_seed": 1, "clock_shift": 400 * DAY + 26_000, "zone": "XXX-5:30", "as_browser": True},
-    {"hash_seed": 2, "clock_shift": -200 * DAY - 47_000, "zone": "XXX+8"},
+TWINS = [
+    Conditions(hash_seed=1, clock_shift=400 * DAY + 26_000, zone="XXX-5", as_browser=True),
+    Conditions(hash_seed=2, clock_shift=-200 * DAY - 47_000, zone="XXX+8"),
 ]
 SET_SEEDS = range(3, 9)  # so many, because a set of two strings keeps its order under half of all seeds
 CHANCE_REPEATS = 30  # so many, because a tossed coin falls the same way half of the time
@@ -34,6 +34,7 @@ class Cause:
 
 BETWEEN_RUNS = "differs between runs"
 BETWEEN_PYTHONS = "differs between the two Pythons"
+BROWSER_ALONE = "or set `prove_on: browser` in mkdocs.yml"
 SET_ORDER = Cause(f"{BETWEEN_RUNS}: it depends on the order of a set, or on hash()", "use `sorted(...)` on the set")
 CLOCK = Cause(f"{BETWEEN_RUNS}: it depends on the time, the date or the time zone", "use a fixed date and zone")
 CHANCE = Cause(f"{BETWEEN_RUNS}: it depends on random numbers", "seed them first, as in `random.seed(1)`")
@@ -41,7 +42,7 @@ ADDRESSES = Cause(f"{BETWEEN_RUNS}: it shows an object's address", "give the cla
 PROCESS = Cause(f"{BETWEEN_RUNS}: it shows a timing, an id() or a temporary path", "print something that stays")
 MACHINE = Cause(
     f"{BETWEEN_PYTHONS}: Pyodide and CPython disagree",
-    "the browser's Python is 32-bit, has no threads or network, and may be a newer version: print what both share",
+    "the browser's Python is 32-bit, and has no threads or network: print what both share, " + BROWSER_ALONE,
 )
 OUTSIDE = Cause(
     MACHINE.reason,
@@ -50,11 +51,12 @@ OUTSIDE = Cause(
 
 
 class Steadiness:
-    """Keeps the other Pythons that cells are repeated on."""
+    """Keeps the other Pythons that cells are repeated on. `node` is for comparing CPython with the browser's."""
 
-    def __init__(self, node: str | None) -> None:
-        self._node = node
-        self._children: dict[str, Child] = {}
+    def __init__(self, node: str | None, prover: Prover | None = None) -> None:
+        self._node, self._prover = node, prover or Prover()
+        self.has_two_pythons = node is not None
+        self._children: dict[Conditions | str, Child] = {}
         self._stack = ExitStack()
 
     def close(self) -> None:
@@ -64,14 +66,14 @@ class Steadiness:
         """Raise Mistake if other seeds and clocks change the outcome. A set in `code` calls for more seeds."""
         variations = list(TWINS)
         if SETS.search(code) or SETS.search(first.output):
-            variations += [{"hash_seed": seed} for seed in SET_SEEDS]
+            variations += [Conditions(hash_seed=seed) for seed in SET_SEEDS]
         if "chance" in first.used:
             variations += [TWINS[0]] * CHANCE_REPEATS
         for variation in variations:
-            if detail := _difference(first, repeat(self._cpython(**variation)), "one run", "another"):
+            if detail := _difference(first, repeat(self._under(variation)), "one run", "another"):
                 cause = self._find_cause(first, repeat, variation, detail)
                 if cause is MACHINE:
-                    detail = _difference(first, repeat(self._cpython(**variation)), "CPython", "posing as Pyodide")
+                    detail = _difference(first, repeat(self._under(variation)), "CPython", "posing as Pyodide")
                 raise Mistake(cause.reason, cause.fix, detail=detail)
 
     def compare_pythons(self, first: Outcome, repeat: Repeat) -> None:
@@ -87,19 +89,18 @@ class Steadiness:
         if other.failure and "stack switching" in other.failure["message"]:
             return  # asyncio.run() needs more than this Node has; the browser tests decide
         if detail := _difference(first, other, "CPython", "Pyodide"):
-            cause = OUTSIDE if "outside" in first.used else MACHINE
+            cause = OUTSIDE if "outside" in first.used else _version_or_machine()
             raise Mistake(cause.reason, cause.fix, detail=detail)
 
-    def _cpython(self, **variation: Any) -> Child:
-        key = repr(variation)
-        if key not in self._children:
-            self._children[key] = self._stack.enter_context(Runner(**variation))
-        return self._children[key]
+    def _under(self, conditions: Conditions) -> Child:
+        if conditions not in self._children:
+            self._children[conditions] = self._stack.enter_context(self._prover.start(conditions))
+        return self._children[conditions]
 
-    def _find_cause(self, first: Outcome, repeat: Repeat, variation: dict[str, Any], detail: str) -> Cause:
+    def _find_cause(self, first: Outcome, repeat: Repeat, variation: Conditions, detail: str) -> Cause:
         def changes_with(*names: str) -> bool:
-            runner = self._cpython(**{name: variation[name] for name in names if name in variation})
-            return _summary(repeat(runner)) != _summary(first)
+            conditions = replace(USUAL, **{name: getattr(variation, name) for name in names})
+            return _summary(repeat(self._under(conditions))) != _summary(first)
 
         if ADDRESS.search(detail):
             return ADDRESSES
@@ -109,7 +110,17 @@ class Steadiness:
             return CLOCK if "clock" in first.used else PROCESS
         if changes_with("clock_shift", "zone"):
             return CLOCK
-        return SET_ORDER if changes_with("hash_seed") else MACHINE if variation.get("as_browser") else PROCESS
+        return SET_ORDER if changes_with("hash_seed") else MACHINE if variation.as_browser else PROCESS
+
+
+def _version_or_machine() -> Cause:
+    if browser_version() == own_version():
+        return MACHINE
+    return Cause(
+        f"{MACHINE.reason}. The browser has Python {browser_version()}, and this is {own_version()}",
+        f"versions word some errors differently: print your own words, build with Python {browser_version()}, "
+        f"{BROWSER_ALONE}. The browser's Python is also 32-bit, and has no threads or network",
+    )
 
 
 def nearby_code(job: Job) -> str:

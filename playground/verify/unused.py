@@ -9,10 +9,12 @@ from ..model.problems import Problem, suggest
 
 def check_unused_outputs(course: Course, remove: bool) -> list[Path]:
     """Adds to the course's problems, or removes the files and returns them."""
-    used: dict[str, set[str]] = {}
+    used: dict[Path, set[str]] = {}
     for block in course.blocks:
         if block.has_output:
-            used.setdefault(block.page.example.name, set()).add(block.id)
+            names = used.setdefault(folder := block.page.example.folder.path / OUTPUTS, set())
+            if block.stores_output:
+                names.add(_stem(block.output_path, folder))
     # A block that could not be read may well own a file, and so may a draft.
     if any(page.problems and not page.can_run for page in course.pages):
         return []
@@ -20,12 +22,12 @@ def check_unused_outputs(course: Course, remove: bool) -> list[Path]:
     removed = []
     for folder in sorted(course.root.glob(f"examples/*/{OUTPUTS}")):
         example = folder.parent.name
-        ids = used.get(example, set())
+        ids = used.get(folder, set())
         folded = {block_id.lower() for block_id in ids}  # the file system may not tell `A` from `a`
-        paths = [path for path in sorted(folder.glob("[!.]*.txt")) if path.stem.lower() not in folded]
+        paths = [path for path in _outputs_in(folder, course) if _stem(path, folder).lower() not in folded]
         if example in unsure or not paths:
             continue
-        if not ids:  # the folder may be none of the course's business, so nothing in it is removed
+        if folder not in used:  # the folder may be none of the course's business, so nothing in it is removed
             message = f"no lesson uses the outputs of examples/{example}"
             fix = f"delete them, or add `example: {example}` to the front matter of their lesson"
             course.own_problems.append(Problem(_name(paths[0], course), 1, message, fix, severity="warning"))
@@ -36,6 +38,16 @@ def check_unused_outputs(course: Course, remove: bool) -> list[Path]:
         else:
             course.own_problems += [_unused(path, ids, course) for path in paths]
     return removed
+
+
+def _outputs_in(folder: Path, course: Course) -> list[Path]:
+    """Those of a lesson that shares ids with another are in a folder that has the lesson's name."""
+    lessons = [folder / page.id for page in course.pages if page.example.name == folder.parent.name]
+    return sorted(path for place in (folder, *lessons) for path in place.glob("[!.]*.txt"))
+
+
+def _stem(path: Path, folder: Path) -> str:
+    return path.relative_to(folder).as_posix().removesuffix(".txt")
 
 
 def _unused(path: Path, ids: set[str], course: Course) -> Problem:

@@ -10,7 +10,7 @@ from ..model.blocks import Block, Exercise
 from ..model.course import Course
 from ..model.outcome import Outcome
 from ..model.page import Page
-from ..model.problems import Mistake
+from ..model.problems import Mistake, Problem
 from ..model.proof import Proof, Steady
 from ..model.stored_output import encode_output, read_output
 from ..model.text import diff, unix_lines, write_whole
@@ -18,7 +18,8 @@ from ..runtime.cache_folder import cache_folder
 from ..runtime.front_end import read_manifest
 from ..runtime.node import find_node
 from ..runtime.packages import fetch_packages
-from ..runtime.runner import Child, Job, Runner
+from ..runtime.pythons import Prover
+from ..runtime.runner import Child, Job, TimedOut
 from .cache import PageResults, is_repeatable
 from .mutants import Tally, try_mutants
 from .steadiness import Steadiness, nearby_code
@@ -36,6 +37,7 @@ class Verification:
     on_pyodide: bool
     ran: list[Block] = field(default_factory=list)  # the others were proved by earlier results, or run no code
     updated: list[Path] = field(default_factory=list)
+    changes: list[Problem] = field(default_factory=list)  # one for each updated output, with its diff
     removed: list[Path] = field(default_factory=list)
     mutants: Tally | None = None
 
@@ -43,15 +45,16 @@ class Verification:
 class Verifier:
     """Proves one block at a time."""
 
-    def __init__(self, course: Course, runner: Runner, steadiness: Steadiness, done: Verification, update: bool):
+    def __init__(self, course: Course, runner: Child, steadiness: Steadiness, done: Verification, update: bool):
         self._course, self._runner, self._steadiness = course, runner, steadiness
         self._done, self._update = done, update
-        self._pyodide = read_manifest()["wasm"]["name"] if done.on_pyodide else None
+        self._pyodide = read_manifest()["wasm"]["name"] if steadiness.has_two_pythons else None
 
     def verify(self, block: Block, results: PageResults) -> None:
         """Raises Mistake. Results are kept only if the whole block holds, so no failure comes from the cache."""
         self._results = results
         self._fresh: dict[str, object] = {}
+        self._is_stale = False
         failed_trials = []
         for proof in block.proofs():
             try:
@@ -65,19 +68,24 @@ class Verifier:
             raise ExceptionGroup("failed trials", failed_trials)
         block.validate()
         block.verify(self)
-        for key, result in self._fresh.items():
+        for key, result in () if self._is_stale else self._fresh.items():
             results.put(key, result)
 
     def run(self, block: Block, request: Request, time_limit: float, stdin: list[str] | None = None) -> Outcome:
         """Run code in the block's example on CPython, unless the cache knows the outcome."""
         return self._outcome(block, Job(block.page.example, request, time_limit, stdin or []), str(block))
 
-    def _outcome(self, block: Block, job: Job, subject: str) -> Outcome:
-        key = job.key("outcome")
+    def _outcome(self, block: Block, job: Job, subject: str, may_loop: bool = False) -> Outcome:
+        key = job.key("outcome, or the limit" if may_loop else "outcome")
         if stored := self._results.get(key):
             return Outcome(**stored)
         with self._running(block, subject):
-            outcome = job.run_on(self._runner)
+            try:
+                outcome = job.run_on(self._runner)
+            except TimedOut:
+                if not may_loop:
+                    raise
+                outcome = Outcome.stopped(self._course.strings["timeout"].replace("{seconds}", f"{job.time_limit:g}"))
         # Pictures are large, and are drawn here only to see that they can be.
         events = [event | {"pictures": []} if event["type"] == "pictures" else event for event in outcome.events]
         self._keep(key, {"events": events, "used": outcome.used}, outcome)
@@ -85,36 +93,39 @@ class Verifier:
 
     def _prove(self, block: Block, proof: Proof) -> None:
         job = Job(block.page.example, proof.request, proof.time_limit or block.page.meta.time_limit, proof.stdin)
-        outcome = self._outcome(block, job, proof.about[0] if proof.about else str(block))
+        whole = self._outcome(block, job, proof.about[0] if proof.about else str(block), proof.may_loop)
+        outcome = proof.steady_part(whole)
         proof.judge(outcome)
         if proof.steady is not Steady.NOWHERE and (outcome.used or proof.steady is not Steady.IF_IN_DOUBT):
-            self._require_steady(block, job, outcome, in_browser=proof.steady is Steady.ON_BOTH_PYTHONS)
+            self._require_steady(block, proof, job, outcome)
         if proof.is_shown:
             self._compare_with_stored(block, outcome.output)
 
-    def _require_steady(self, block: Block, job: Job, outcome: Outcome, in_browser: bool) -> None:
+    def _require_steady(self, block: Block, proof: Proof, job: Job, outcome: Outcome) -> None:
         """Refuse an outcome that another run would not give."""
         again = replace(job, request=job.request | {"view": None})
 
         def repeat(child: Child) -> Outcome:
-            return again.run_on(child, PATIENCE)
+            return proof.steady_part(again.run_on(child, PATIENCE))
 
         def settle(question: str, comparison: Callable[[], None]) -> None:
-            if not self._results.get(key := again.key(question)):
-                with self._running(block, f"the result of {block}"):
+            if not self._results.get(key := again.key(f"{question}, {proof.varying}")):
+                with self._running(block, f"the result of {block}", proof.if_unsteady):
                     comparison()
                 self._keep(key, True, outcome)
 
         settle("steady", lambda: self._steadiness.compare_runs(outcome, repeat, nearby_code(job)))
-        if in_browser and self._pyodide:
+        if proof.steady is Steady.ON_BOTH_PYTHONS and self._pyodide:
             settle(self._pyodide, lambda: self._steadiness.compare_pythons(outcome, repeat))
 
     def _compare_with_stored(self, block: Block, output: str) -> None:
-        path = block.page.example.output_path(block.id)
+        """An output that is out of date is a problem of the page. The block itself holds, with what it prints now."""
+        path, name = block.output_path, block.output_name
         stored = read_output(path) if path.is_file() else None
-        if stored == unix_lines(output):
+        block.expected = unix_lines(output)
+        if stored == block.expected:
             return
-        name = path.relative_to(self._course.root).as_posix()
+        detail = diff(stored or "", output, name, "printed now")
         if self._update:
             try:
                 write_whole(path, encode_output(output))
@@ -122,25 +133,30 @@ class Verifier:
                 fix = "it is as it was. Make room or allow writing, and run `playground check --update` again"
                 raise Mistake(f"{name} cannot be written: {error.strerror}", fix) from None
             self._done.updated.append(path)
-        elif stored is None:
-            raise Mistake(f"{block} has no verified output: {name} is missing", "run `playground check --update`")
+            message = f"stored the {'first' if stored is None else 'new'} output of {block}"
+            self._done.changes.append(Problem(block.page.path, block.line, message, detail=detail, severity="note"))
+            return
+        self._is_stale = True
+        if stored is None:
+            mistake = Mistake(f"{block} has no verified output: {name} is missing", "run `playground check --update`")
         else:
-            detail = diff(stored, output, name, "printed now")
-            raise Mistake(f"{block} no longer prints what {name} holds", UPDATE, detail=detail)
+            mistake = Mistake(f"{block} no longer prints what {name} holds", UPDATE, detail=detail)
+        block.page.report(mistake, block.line)
 
     def _keep(self, key: str, result: object, outcome: Outcome) -> None:
         if is_repeatable(outcome):
             self._fresh[key] = result
 
     @contextmanager
-    def _running(self, block: Block, subject: str) -> Iterator[None]:
-        """Count the block as run, and put `subject` before the message of any Mistake."""
+    def _running(self, block: Block, subject: str, advice: str = "") -> Iterator[None]:
+        """Count the block as run. Any Mistake gets `subject` before its message, and `advice` after its fix."""
         if self._done.ran[-1:] != [block]:
             self._done.ran.append(block)
         try:
             yield
         except Mistake as mistake:
-            raise Mistake(f"{subject} {mistake.message}", mistake.fix, detail=mistake.detail) from None
+            fix = "; ".join(filter(None, [mistake.fix, advice]))
+            raise Mistake(f"{subject} {mistake.message}", fix, detail=mistake.detail) from None
 
 
 def verify(
@@ -152,17 +168,19 @@ def verify(
     is a Node to do it with. `mutants` also tries the exercises' checks on small changes to their solutions.
     """
     fetch_packages(course)
-    node = find_node() if pyodide else None
-    done = Verification(on_pyodide=node is not None)
+    prover = Prover.of(course)
+    node = find_node() if pyodide and not prover.node else None
+    done = Verification(on_pyodide=bool(node or prover.node))
     done.removed = check_unused_outputs(course, remove=update)
     pages = [page for page in course.pages if page.blocks and page.can_run]
     ticker = Ticker(sum(len(page.blocks) for page in pages))
     proved: list[Block] = []
-    with Runner() as runner, closing(Steadiness(node)) as steadiness, ticker:
+    with prover.start() as runner, closing(Steadiness(node, prover)) as steadiness, ticker:
         verifier = Verifier(course, runner, steadiness, done, update)
         for page in pages:
             with page.collecting():
-                proved += _verify_page(page, verifier, PageResults(page, cache_folder(course.root), reuse), ticker)
+                results = PageResults(page, cache_folder(course.root), reuse, python=prover.name)
+                proved += _verify_page(page, verifier, results, ticker)
     if mutants:
         done.mutants = try_mutants(course, [block for block in proved if isinstance(block, Exercise)], reuse)
     return done
@@ -178,5 +196,6 @@ def _verify_page(page: Page[Block], verifier: Verifier, results: PageResults, ti
             for weakness in block.weaknesses(sound):
                 page.report(weakness, block.line, "warning")
             sound.append(block)
+    page.unproved = sorted(set(page.blocks) - set(sound), key=lambda block: block.line)
     results.save()
     return sound

@@ -6,6 +6,8 @@ import { compilePython } from "./python.mjs";
 const STATIC = "playground/static";
 // These let a build start Pyodide under Node. The page has its own copy, inside the worker.
 const FOR_NODE = ["loader", "glue", "lock"];
+// Every browser that runs Pyodide reads WOFF2, so the other formats are left out.
+const FONTS = { ".woff2": "dataurl", ".woff": "empty", ".ttf": "empty" };
 
 export async function buildEngine() {
   const python = await compilePython();
@@ -18,6 +20,8 @@ export async function buildEngine() {
     engine: ["engine.js", await bundle("site/engine/main.ts")],
     editor: ["editor.js", await bundle("site/engine/editor/codemirror.ts")],
     style: ["engine.css", await bundle("site/engine/styles/index.css")],
+    maths: ["maths.js", await bundle("site/engine/maths/katex.ts")],
+    mathsStyle: ["maths.css", await bundle("node_modules/katex/dist/katex.css", { loader: FONTS })],
     worker: ["worker.js", worker],
     wasm: ["pyodide.wasm", await readFile("node_modules/pyodide/pyodide.asm.wasm")],
     core: ["python-core.zip", python.core],

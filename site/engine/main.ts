@@ -2,6 +2,7 @@ import { api } from "./api";
 import { openSharedLink } from "./cells/share";
 import { course, siteUrl } from "./course";
 import { BLOCK_ELEMENTS } from "./generated/elements";
+import { Maths, MathsBlock } from "./maths/elements";
 import { refreshSavedCopy } from "./offline/save";
 import { CourseMap } from "./pages/course-map";
 import { dropStrayClicks } from "./pages/double-clicks";
@@ -24,6 +25,8 @@ const ELEMENTS = {
   "pg-course-map": CourseMap,
   "pg-review": Review,
   "pg-progress": ProgressPage,
+  "pg-maths": Maths,
+  "pg-maths-block": MathsBlock,
 };
 
 function mount(): void {

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from tests.serving import live_server
-from tests.support import block, build, command, playground, replace_in, verified_course
+from tests.support import block, build, command, playground, replace_in, verified_course, wait_until
 
 COURSE = {
     "lessons/index.md": "# Home\n\n" + block("run", "x", "print(WORD)"),
@@ -44,9 +44,10 @@ def test_serve_reloads_and_survives_mistakes(tmp_path, tool):
         replace_in(lesson, "/// rnu", "/// run")
         page_with('data-cell="x"')
         replace_in(tmp_path / "examples/index/agent.py", "first", "second")
-        assert "data-cell" not in page_with("no longer prints")
+        assert "\nsecond\n</pre>" in page_with("no longer prints")
+        assert (tmp_path / "examples/index/outputs/x.txt").read_text() == "first\n"
         playground(tmp_path, "check", "--update")
-        assert "second" in page_with('data-cell="x"')
+        wait_until(lambda: "pg-problems" not in page_with("second"))
 
 
 def test_outputs_are_the_same_under_the_c_locale(tmp_path):

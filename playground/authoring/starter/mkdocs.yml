@@ -24,6 +24,7 @@ plugins:
       id: my-course
       program: main.py
       strict_marking: true # 3 is not 3.0, and true is not True
+      maths: true # $x^2$ is a formula
 
 markdown_extensions:
   - admonition

@@ -3,6 +3,8 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
@@ -12,6 +14,7 @@ from ..page import Page
 from ..problems import Mistake
 from ..proof import Proof, RunsCode
 from ..scan import Node, Piece, markdown_of
+from ..stored_output import read_output
 from ..text import fingerprint
 
 Id = Annotated[str, Field(pattern=r"^\w[\w-]*$", max_length=80, description="use letters, digits, `-` and `_`")]
@@ -44,6 +47,7 @@ class Block:
         self.line, self.title = node.line, node.title
         self.id = f"{self.kind}-at-{node.line}"
         self.former_names: list[str] = []  # each an id, or a lesson's path and an id
+        self.shares_id = False  # with a block of another lesson that has the same example
         self.body = list(node.body)
         self.hints = [self.prose_of(part) for part in node.parts_named("hint")]
         explain = self.single_part("explain")
@@ -82,6 +86,30 @@ class Block:
     @property
     def revision(self) -> str:
         return fingerprint(json.dumps(self.graded()))
+
+    @property
+    def shows_answer(self) -> bool:
+        """Whether the page may hold its answer and its explanation."""
+        return True
+
+    @property
+    def stores_output(self) -> bool:
+        return self.has_output
+
+    @property
+    def output_path(self) -> Path:
+        """Where its verified output is stored."""
+        return self.page.example.output_path(f"{self.page.id}/{self.id}" if self.shares_id else self.id)
+
+    @property
+    def output_name(self) -> str:
+        """That path as the page and messages show it."""
+        return self.output_path.relative_to(self.page.course_root).as_posix()
+
+    @cached_property
+    def expected(self) -> str:
+        """Its verified output."""
+        return read_output(self.output_path) if self.stores_output else ""
 
     @property
     def prose(self) -> str:

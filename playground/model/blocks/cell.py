@@ -1,29 +1,30 @@
 """What the blocks that run code share."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Literal, TypedDict
 
 from pydantic import Field
 
+from ...kernel.failures import NO_SCREEN
 from ...kernel.protocol import CELL, Failure, Request
 from ...kernel.run import VIEWS
-from ..options import Texts
+from ..options import Lines, Texts
 from ..outcome import Outcome
 from ..page import Page, Seconds
 from ..problems import Mistake
-from ..proof import Proof, Steady
-from ..stored_output import read_output
+from ..proof import Proof, Steady, Varying
 from ..text import diff, unix_lines
 from .base import Block, WithId, take_code
 
 IMPORT_FIX = "check its spelling, or list it in the front matter: under `packages`, or under `uses` if it is an example"
+INPUT_FIX = "list every line that input() should receive, as in `stdin: [Ada]`"
 
 
 class CellOptions(WithId):
     step: str | None = None
     raises: str | None = None
-    stdin: Texts = Field(default_factory=list)
+    stdin: Lines = Field(default_factory=list)
+    varies: bool = False
     time_limit: Seconds | None = None
     services: Texts = Field(default_factory=list)
     view: str | None = None
@@ -34,6 +35,7 @@ class CellSpec(TypedDict):
     code: str
     expected: str
     raises: str | None
+    varies: bool
     timeLimit: float
     services: list[str]
     view: str | None
@@ -45,12 +47,13 @@ class Cell(Block):
 
     has_output = True
     needs_example = True
+    if_unsteady = "if it is meant to differ, add `varies: true`"
     options: CellOptions
 
-    def read_code(self, required: bool = True) -> None:
+    def read_code(self, required: bool = True, from_body: bool = True) -> None:
         """Take the code, from a step or a fence, and find the view that draws its run."""
         example = self.page.example
-        fence = None if self.options.step else take_code(self.body)
+        fence = take_code(self.body) if from_body and not self.options.step else None
         if required and not self.options.step and fence is None:
             raise Mistake(f"{self} has no code", "add a ```python fence, or a `step` option")
         self.code = example.step(self.options.step) if self.options.step else fence.code if fence else ""
@@ -65,26 +68,49 @@ class Cell(Block):
         if self.options.pictures == "none":
             self.view = None
 
-    @cached_property
-    def expected(self) -> str:
-        """The stored output."""
-        return read_output(self.page.example.output_path(self.id))
+    @property
+    def stores_output(self) -> bool:
+        return not self.options.varies
 
     @property
-    def output_name(self) -> str:
-        return f"examples/{self.page.example.name}/outputs/{self.id}.txt"
+    def varying(self) -> Varying | None:
+        """What `varies` lets differ."""
+        return (
+            Varying(input_may_end=bool(self.options.stdin) and not self.options.raises) if self.options.varies else None
+        )
+
+    @property
+    def script(self) -> str:
+        """The cell as the download holds it."""
+        return self.code
 
     def request(self) -> Request:
         """The run whose output is verified."""
         return {"code": self.code, "view": self.view}
 
     def proofs(self) -> Iterator[Proof]:
-        # A cell that calls a service may take another path in the browser, and Node has no services.
-        steady = Steady.ON_CPYTHON if self.options.services else Steady.ON_BOTH_PYTHONS
-        yield Proof(self.request(), self.judge, self.time_limit, self.options.stdin, steady, is_shown=True)
+        yield self.main_proof()
         if step := self.options.step:
             terminal: Request = {"argv": [step], "edits": self.request().get("edits", {})}
-            yield Proof(terminal, self._judge_terminal, self.time_limit, self.options.stdin)
+            yield Proof(terminal, self._judge_terminal, self.time_limit, self.options.stdin, varying=self.varying)
+
+    def main_proof(self) -> Proof:
+        """That of `request`."""
+        # A cell that calls a service may take another path in the browser, and Node has no services.
+        steady = Steady.ON_CPYTHON if self.options.services else Steady.ON_BOTH_PYTHONS
+        advice = (
+            "`varies` lets the output differ, but not how the run ends" if self.options.varies else self.if_unsteady
+        )
+        return Proof(
+            self.request(),
+            self.judge,
+            self.time_limit,
+            self.options.stdin,
+            steady,
+            is_shown=self.stores_output,
+            varying=self.varying,
+            if_unsteady=advice,
+        )
 
     def judge(self, outcome: Outcome) -> None:
         """Raise Mistake unless the run of `request` is fit to show."""
@@ -102,13 +128,7 @@ class Cell(Block):
         if failure and failure["type"] != meant:
             blame_program(self.page, failure)
             line = self.code_line + failure["lines"][CELL] if self.code_line and CELL in failure["lines"] else 0
-            fix = f"mend the code or, if that is the point, add `raises: {failure['type']}`"
-            if failure["type"] == "EOFError":
-                fix = "list what input() should receive, as in `stdin: [Ada]`"
-            elif failure["type"] == "ModuleNotFoundError":
-                fix = IMPORT_FIX
-            elif failure["type"] == "SyntaxError":
-                fix = failure["advice"]
+            fix = fix_for(failure) or f"mend the code or, if that is the point, add `raises: {failure['type']}`"
             raise Mistake(f"{self} raises {failure['type']}", fix, line, failure["traceback"])
 
     def _judge_terminal(self, terminal: Outcome) -> None:
@@ -122,6 +142,7 @@ class Cell(Block):
             "code": self.code,
             "expected": self.expected,
             "raises": self.options.raises,
+            "varies": self.options.varies,
             "timeLimit": self.time_limit,
             "services": self.options.services,
             "view": self.view,
@@ -129,10 +150,21 @@ class Cell(Block):
         }
 
 
+def fix_for(failure: Failure) -> str | None:
+    """What to tell the author about an exception that is rarely meant."""
+    if failure["advice"] == NO_SCREEN:
+        return NO_SCREEN
+    if failure["type"] == "SyntaxError":
+        return f"{failure['advice']} If the error is the point, add `raises: SyntaxError`"
+    return {"EOFError": INPUT_FIX, "ModuleNotFoundError": IMPORT_FIX}.get(failure["type"])
+
+
 def blame_program(page: Page[Block], failure: Failure) -> None:
     """If the program failed as it loaded, raise a Mistake at its own line, to be reported once for all cells."""
     program, lines = page.example.program, failure["lines"]
     if program in lines and not any(name.startswith("<") for name in lines):
-        fix = IMPORT_FIX if failure["type"] == "ModuleNotFoundError" else "mend it: every cell loads this file first"
+        fix = fix_for(failure) or "mend it: every cell loads this file first"
+        if failure["type"] == "EOFError":
+            fix = 'every cell loads this file first: put what asks for input under `if __name__ == "__main__":`'
         message = f"{program} raises {failure['type']} as it loads"
         raise Mistake(message, fix, lines[program], failure["traceback"], page.example.path_of(program))

@@ -3,14 +3,27 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TypedDict
+from typing import Literal, TypedDict
 
+from pydantic import Field
+
+from ..options import Lines
+from ..outcome import Outcome
+from ..page import Seconds
 from ..problems import Mistake
-from .base import Block, WithId
+from ..proof import Proof, Steady
+from .base import Block, WithId, take_code
+from .cell import INPUT_FIX, blame_program
 from .lists import Item, reject_repeats, take_items
+from .offered_output import Fit, describe, fit
 
 OPTION = re.compile(r"[-*+] +\[(?P<mark>[ xX]?)\] *(?P<text>.*)")
 NEAR_OPTION = re.compile(r"\s*([-*+] *)?\[.{0,3}\](?![(\[:])")
+# Such an option speaks of the others, so it stays below them.
+ABOUT_THE_REST = re.compile(
+    r"\W*(?P<how_many>none|neither|all|both|any) of (the (above|others|options)|these|them|those)\b", re.I
+)
+HOW_TO_WRITE = "write a line of output in backticks, several lines in a ```text fence, and an exception by its name"
 # A right option is much the longest when it beats every wrong one by both of these.
 LONGER_RATIO, LONGER_CHARACTERS = 1.5, 20
 
@@ -18,6 +31,9 @@ LONGER_RATIO, LONGER_CHARACTERS = 1.5, 20
 class ChoiceOptions(WithId):
     shuffle: bool = True
     warnings: bool = True
+    proves: Literal["output", "nothing"] | None = None
+    stdin: Lines = Field(default_factory=list)
+    time_limit: Seconds | None = None
 
 
 @dataclass
@@ -27,11 +43,21 @@ class Option:
     right: bool
     line: int
 
+    @property
+    def stays_last(self) -> bool:
+        return ABOUT_THE_REST.match(self.text) is not None
+
+    @property
+    def denies_the_rest(self) -> bool:
+        found = ABOUT_THE_REST.match(self.text)
+        return found is not None and found["how_many"].lower() in ("none", "neither")
+
 
 class ChoiceSpec(TypedDict):
     options: list[str]
     right: list[str]
     shuffle: bool
+    last: list[str]  # the options that are not shuffled, but follow the others
 
 
 class Choice(Block):
@@ -54,18 +80,54 @@ class Choice(Block):
             raise Mistake(f"{self} needs at least two options", "list them as `- [ ] wrong` and `- [x] right`")
         if not self.right:
             raise Mistake(f"{self} has no right option", "mark one with `[x]`")
+        self.fence = take_code(list(self.body))
+        if self.options.proves == "output" and self.fence is None:
+            raise Mistake(f"{self} has no code to prove", "add a ```python fence above the options")
 
     @property
     def right(self) -> list[str]:
         return [choice.text for choice in self.choices if choice.right]
 
+    @property
+    def has_lookalikes(self) -> bool:
+        """Whether two options differ only in spaces, which a page would run together."""
+        return len({choice.text.replace(" ", "") for choice in self.choices}) < len(self.choices)
+
+    def proofs(self) -> Iterator[Proof]:
+        if self.options.proves == "output" and self.fence:
+            limit, stdin = self.options.time_limit, self.options.stdin
+            yield Proof({"code": self.fence.code}, self._judge, limit, stdin, Steady.ON_BOTH_PYTHONS)
+
+    def _judge(self, outcome: Outcome) -> None:
+        if outcome.failure:
+            blame_program(self.page, outcome.failure)
+        fits = [fit(choice.text, outcome) for choice in self.choices]
+        best = max(fits)
+        holds = [
+            fitting == best if best else choice.denies_the_rest
+            for choice, fitting in zip(self.choices, fits, strict=True)
+        ]
+        detail = describe(outcome)
+        for choice, does_hold in zip(self.choices, holds, strict=True):
+            if choice.right and not does_hold:
+                lacks_input = outcome.failure and outcome.failure["type"] == "EOFError"
+                fix = "tick the option that is" if best is not Fit.NONE else INPUT_FIX if lacks_input else HOW_TO_WRITE
+                raise Mistake(f"the ticked option of {self} is not what its code does", fix, choice.line, detail)
+        for choice, does_hold in zip(self.choices, holds, strict=True):
+            if does_hold and not choice.right:
+                message = f"this option of {self} is what its code does too, but is not ticked"
+                raise Mistake(message, "change it, so that one option alone is right", choice.line, detail)
+
     def weaknesses(self, above: list[Block]) -> Iterator[Mistake]:
+        if self.options.warnings and self.fence and self.options.proves is None:
+            fix = "add `proves: output` or, if it does not ask what the code prints or raises, `proves: nothing`"
+            yield Mistake(f"{self} holds code, but nothing proves its answer", fix)
         wrong = [choice for choice in self.choices if not choice.right]
         if not self.options.warnings or not wrong:
             return
         right = min((choice for choice in self.choices if choice.right), key=lambda choice: len(choice.text))
         length, rival = len(right.text), max(len(choice.text) for choice in wrong)
-        if length >= max(rival * LONGER_RATIO, rival + LONGER_CHARACTERS):
+        if self.options.proves != "output" and length >= max(rival * LONGER_RATIO, rival + LONGER_CHARACTERS):
             message = f"the right option of {self} is much the longest: {length} characters against {rival}"
             yield Mistake(message, "shorten it, or make the wrong ones as specific", right.line)
         for choice in wrong:
@@ -74,7 +136,12 @@ class Choice(Block):
                 yield Mistake(f"this wrong option of {self} has no explanation", fix, choice.line)
 
     def spec(self) -> ChoiceSpec:
-        return {"options": [c.text for c in self.choices], "right": self.right, "shuffle": self.options.shuffle}
+        return {
+            "options": [choice.text for choice in self.choices],
+            "right": self.right,
+            "shuffle": self.options.shuffle,
+            "last": [choice.text for choice in self.choices if choice.stays_last],
+        }
 
     def graded(self) -> object:
         return sorted(self.right)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Annotated
 
 from pydantic import Field
 
 from ...kernel.protocol import CELL
-from ..options import Texts
+from ..options import AS_TYPED, Texts
 from ..outcome import Outcome
 from ..page import Page
 from ..problems import Mistake
@@ -17,7 +18,7 @@ from .cell import blame_program
 
 
 class ClaimOptions(MaybeId):
-    says: Texts = Field(default_factory=list)
+    says: Annotated[Texts, AS_TYPED] = Field(default_factory=list)
 
 
 class Claim(Block):

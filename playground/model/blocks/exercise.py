@@ -1,38 +1,43 @@
-"""`exercise`: edit names or files of the example until the checks pass."""
+"""`exercise`: write a program, or edit names or files of the example, until the checks pass."""
 
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TypedDict
 
-from ...kernel.definitions import defined_names
-from ...kernel.protocol import Check, Request
+from ...kernel.protocol import Check, Given, Request
 from ..options import Options, Texts
 from ..outcome import Outcome
 from ..problems import Mistake, suggest
-from ..proof import Proof
-from ..scan import Node, Piece, markdown_of
-from .assertions import parse, take_assertions
+from ..proof import Proof, Varying
+from ..scan import Node, markdown_of
 from .base import options_of
-from .cell import Cell, CellOptions, CellSpec, blame_program
+from .cell import Cell, CellOptions, CellSpec, blame_program, fix_for
+from .checks import read_check, shown_run
+from .editors import PROGRAM, is_definition, original_text, take_edits
 from .trials import Trial, feedback_of, read_equivalents
+
+TELLING_LENGTH = 40  # a shorter solution may stand in a file by chance
+KEEP_IT_OUT = "learners can read the whole example: keep the solution in the `solution` part alone"
 
 
 class ExerciseOptions(CellOptions):
-    edit: Texts
+    edit: Texts | None = None
     after: str | None = None
 
 
 class Editor(TypedDict):
     name: str
+    python: bool
     starter: str
-    solution: str
+    solution: str | None  # for a learner who skips the stage; None if solutions are hidden
     carried: bool  # it starts from the learner's work in the stage before
 
 
 class ExerciseSpec(CellSpec):
     editors: list[Editor]
     checks: list[Check]
+    given: Given
+    wholeProgram: bool
     after: str | None
 
 
@@ -46,18 +51,27 @@ class Exercise(Cell):
 
     def read(self) -> None:
         self.options = self.read_options(ExerciseOptions)
-        self.read_code(required=False)
+        # Beside a `starter`, a whole program's fence is an illustration.
+        is_illustration = self.options.edit is None and self.single_part("starter") is not None
+        self.read_code(required=False, from_body=not is_illustration)
         self.previous = self._previous_stage()
+        self.is_whole_program: bool = self.previous.is_whole_program if self.previous else self.options.edit is None
         # This stage starts from `untouched` if the one before was left alone, and from `starters` if it was solved.
         self.untouched: dict[str, str] = dict(self.previous.untouched) if self.previous else {}
-        for name in self.options.edit:
-            self.untouched.setdefault(name, self._original(name))
-        starter = self.single_part("starter")
-        self.own_starters = self._take_edits(list(starter.body)) if starter else {}
+        self.own_starters: dict[str, str] = {}
+        if self.is_whole_program:
+            self._open_program()
+        else:
+            self._open_editors()
+        if starter := self.single_part("starter"):
+            self.own_starters |= take_edits(list(starter.body), self.untouched, self.page.example)
         self.untouched |= self.own_starters
         self.starters: dict[str, str] = self.untouched | (self.previous.solution if self.previous else {})
         self.starters |= self.own_starters
-        self.checks = self._read_checks()
+        self.checks = [read_check(part, self.options.stdin) for part in self.node.parts_named("check")]
+        if not self.checks:
+            raise Mistake(f"{self} has no `check`", "add one, between `//// check | <label>` and `////`")
+        self.given = shown_run(self.checks, self.options.stdin)
         self._read_solution()
         self.right = [self._read_trial(part) for part in self.node.parts_named("right")]
         self.wrong = [self._read_trial(part) for part in self.node.parts_named("wrong")]
@@ -71,23 +85,22 @@ class Exercise(Cell):
             raise Mistake(f"no exercise above has the id `{self.options.after}`", suggest(self.options.after, earlier))
         return earlier[self.options.after]
 
-    def _original(self, name: str) -> str:
-        example = self.page.example
-        if name.isidentifier():
-            return example.definition(name, example.program)
-        text = example.text(name)
-        if not example.has(name):
-            raise Mistake(f"{name} is outside examples/{example.name}", "edit only the example's own files")
-        return text
+    def _open_program(self) -> None:
+        """One editor, which starts with the block's code."""
+        if self.options.edit:
+            raise Mistake(f"{self} has `edit`, but comes after a whole program", "remove `edit`, or `after`")
+        self.untouched.setdefault(PROGRAM, "")
+        if self.code:
+            self.own_starters[PROGRAM] = self.code + "\n"
+        self.code = ""
+        self.view = self.options.view and self.view  # the usual view is about the example's own program
 
-    def _read_checks(self) -> list[Check]:
-        checks: list[Check] = []
-        for part in self.node.parts_named("check"):
-            options_of(part, Options)
-            checks.append({"label": part.title, "code": take_assertions(list(part.body), "check", part.line).code})
-        if not checks:
-            raise Mistake(f"{self} has no `check`", "add one, between `//// check | <label>` and `////`")
-        return checks
+    def _open_editors(self) -> None:
+        for name in self.options.edit or ():
+            self.untouched.setdefault(name, original_text(name, self.page.example))
+        for name in self.untouched:
+            if "." in name and is_definition(name, self.page.example) and name.partition(".")[0] in self.untouched:
+                raise Mistake(f"`{name}` would be edited twice: by itself and with its class", "list only one of them")
 
     def _read_solution(self) -> None:
         self.changes, self.solution_prose = self._edits_and_prose(self.required_part("solution"))
@@ -100,48 +113,67 @@ class Exercise(Cell):
     def _edits_and_prose(self, part: Node) -> tuple[dict[str, str], str]:
         options_of(part, Options)
         pieces = list(part.body)
-        if not (changes := self._take_edits(pieces)):
+        if not (changes := take_edits(pieces, self.untouched, self.page.example)):
             raise Mistake(f"this `{part.name}` has no code", "add a fence for each editor that changes", part.line)
         return changes, markdown_of(pieces)
 
-    def _take_edits(self, pieces: list[Piece]) -> dict[str, str]:
-        edits = {}
-        for fence in [piece for piece in pieces if piece.is_python or "title=" in (piece.info or "")]:
-            name = self._editor_of(fence)
-            if name in edits:
-                raise Mistake(f"a second fence for `{name}`", "join them into one", fence.line)
-            edits[name] = fence.code if name.isidentifier() else fence.code + "\n"
-            pieces.remove(fence)
-        return edits
+    def is_python(self, editor: str) -> bool:
+        return editor.endswith(".py") or is_definition(editor, self.page.example)
 
-    def _editor_of(self, fence: Piece) -> str:
-        if title := re.search(r"""title=["'](.+?)["']""", fence.info or ""):
-            candidates = [title[1]]
-        elif len(self.untouched) == 1:
-            candidates = list(self.untouched)
-        else:
-            candidates = [name for statement in parse(fence).body for name in defined_names(statement)]
-        names = {name for name in candidates if name in self.untouched}
-        if len(names) != 1:
-            fix = f'define exactly one of {", ".join(self.untouched)} in it, or name one with title="..."'
-            raise Mistake("it is not clear which editor this fence is for", fix, fence.line)
-        return names.pop()
+    @property
+    def shows_answer(self) -> bool:
+        return not self.page.hides_solutions
+
+    @property
+    def varying(self) -> Varying | None:
+        return Varying() if self.options.varies else None
+
+    @property
+    def published_starters(self) -> dict[str, str]:
+        """A later stage starts from the solution of the one before, unless that is hidden."""
+        return self.untouched if self.page.hides_solutions else self.starters
+
+    @property
+    def lines_to_write(self) -> int:
+        """On paper: more than the solution takes, and too round a number to tell its length."""
+        lines = sum(text.count("\n") + 1 for text in self.changes.values())
+        return min(6 * (lines // 5 + 1), 30)
+
+    @property
+    def script(self) -> str:
+        if self.is_whole_program:
+            return self.untouched[PROGRAM]
+        example = self.page.example
+        pieces = [
+            text
+            if name.isidentifier()
+            else f"# Edit {name} in {example.program}."
+            if is_definition(name, example)
+            else f"# Edit {name}."
+            for name, text in self.untouched.items()
+        ]
+        return "\n\n\n".join(filter(None, [*pieces, self.code]))
 
     def request(self) -> Request:
-        return super().request() | {"edits": self.solution, "checks": self.checks}
+        return self.attempt(self.solution) | {"view": self.view}
 
     def attempt(self, edits: dict[str, str]) -> Request:
         """The run that a learner's Check makes, with these texts in the editors."""
-        return {"code": self.code, "edits": edits, "checks": self.checks}
+        request: Request = {"code": self.code, "edits": edits, "checks": self.checks, "given": self.given}
+        return request | {"program": PROGRAM, "wholeProgram": True} if self.is_whole_program else request
 
     def proofs(self) -> Iterator[Proof]:
         def trying(edits: dict[str, str], judge: Callable[[Outcome], None], trial: Trial | None = None) -> Proof:
             about = (f"{trial} of {self}", trial.part.line) if trial else None
-            return Proof(self.attempt(edits), judge, self.time_limit, self.options.stdin, about=about)
+            return Proof(self.attempt(edits), judge, self.time_limit, about=about, may_loop=True)
 
         for starter in [self.starters] if self.starters == self.untouched else [self.starters, self.untouched]:
             yield trying(starter, self._judge_starter)
-        yield from super().proofs()
+        yield from [self.main_proof()] if self.is_whole_program else super().proofs()
+        if self.page.hides_solutions and (
+            self.page.example.has(PROGRAM) if self.is_whole_program else self.own_starters
+        ):
+            yield trying({}, self._judge_example)
         for trial in self.right:
             yield trying(self.starters | trial.changes, partial(self._judge_right, trial), trial)
         for trial in self.wrong:
@@ -154,6 +186,19 @@ class Exercise(Cell):
     def _judge_starter(self, outcome: Outcome) -> None:
         if outcome.passed:
             raise Mistake(f"the starter of {self} already passes", "add a check that only a solution meets")
+
+    def _judge_example(self, outcome: Outcome) -> None:
+        if outcome.passed:
+            raise Mistake(f"solutions are hidden, but the example as it stands passes {self}", KEEP_IT_OUT)
+
+    def validate(self) -> None:
+        if not self.page.hides_solutions:
+            return
+        for name, text in self.changes.items():
+            if len(solution := text.strip()) >= TELLING_LENGTH and solution not in self.starters[name]:
+                for path, content in self.page.example.files.items():
+                    if isinstance(content, str) and solution in content:
+                        raise Mistake(f"solutions are hidden, but examples/{path} holds that of {self}", KEEP_IT_OUT)
 
     def _judge_right(self, trial: Trial, outcome: Outcome) -> None:
         if not outcome.passed:
@@ -182,18 +227,44 @@ class Exercise(Cell):
             blame_program(self.page, outcome.failure)
         if not outcome.passed:
             line = self.required_part("solution").line
-            raise Mistake(
-                f"the solution of {self} fails", "mend the solution, or the check", line, feedback_of(outcome)
-            )
+            raise Mistake(f"the solution of {self} fails", self._fix_for(outcome), line, feedback_of(outcome))
         super().judge(outcome)
 
+    def _fix_for(self, outcome: Outcome) -> str:
+        failure, example = outcome.failure, self.page.example
+        if (
+            failure
+            and self.is_whole_program
+            and failure["type"] in ("NameError", "ImportError")
+            and example.folder.files
+        ):
+            return f"a whole program is itself {PROGRAM}, with no names given: import another file, or add `edit`"
+        if failure and failure["type"] == "EOFError" and self.options.varies:
+            return "give each check its `stdin`, and a `setup` that seeds or patches `random`"
+        return (failure and failure["type"] != "SyntaxError" and fix_for(failure)) or "mend the solution, or the check"
+
     def spec(self) -> ExerciseSpec:
+        is_hidden = self.page.hides_solutions
         carried = self.previous.starters.keys() - self.own_starters.keys() if self.previous else set()
         editors = [
-            Editor(name=name, starter=starter, solution=self.solution[name], carried=name in carried)
-            for name, starter in self.starters.items()
+            Editor(
+                name=name,
+                python=self.is_python(name),
+                starter=starter,
+                solution=None if is_hidden else self.solution[name],
+                carried=name in carried,
+            )
+            for name, starter in self.published_starters.items()
         ]
-        return {**super().spec(), "editors": editors, "checks": self.checks, "after": self.options.after}
+        return {
+            **super().spec(),
+            "expected": "",  # the solution's, which the page has no use for
+            "editors": editors,
+            "checks": self.checks,
+            "given": self.given,
+            "wholeProgram": self.is_whole_program,
+            "after": self.options.after,
+        }
 
     def graded(self) -> object:
-        return [self.starters, self.checks]
+        return [self.starters, self.checks, *([self.options.stdin] if self.options.stdin else [])]

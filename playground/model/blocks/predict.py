@@ -1,12 +1,16 @@
 """`predict`: say what the code will print, then run it."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import ClassVar
 
-from ..marking import GAP, Question, fits, forgivable_answers, lines_of, mark
+from ..marking import GAP, Question, answer_showing, ending_with, fits, forgivable_answers, lines_of, mark
 from ..options import Options
+from ..outcome import Outcome
 from ..problems import Mistake
+from ..proof import Varying
 from ..scan import Node
+from ..text import unix_lines
 from .base import Block, options_of
 from .cell import Cell, CellOptions, CellSpec
 from .giveaway import find_giveaway
@@ -23,13 +27,19 @@ class PredictOptions(CellOptions):
 
 
 class PredictSpec(CellSpec):
+    """It has all the fields of a `Question`, for the page's marker."""
+
     answer: str
     label: str | None
-    outputLines: list[int]
     exact: bool
     strict: bool
     wrong: list[str]
     form: str | None
+    others: list[str]
+    error: str | None
+    needsError: bool
+    outputLines: list[int]
+    stdin: list[str]
 
 
 class Predict(Cell):
@@ -38,6 +48,7 @@ class Predict(Cell):
     kind = "predict"
     parts = ("form", "hint", "wrong", "explain")
     checkpoint = True
+    if_unsteady = "a prediction can have `varies: true` only if it asks for one steady `line`"
     strings: ClassVar[Mapping[str, str]] = {
         "unreadable_gap": f"Line {{line}} still has a gap to fill. {FREE}",
         "unreadable_lines": f"Keep to the lines that the box started with. Reset brings them back. {FREE}",
@@ -54,6 +65,10 @@ class Predict(Cell):
     def read(self) -> None:
         self.options = self.read_options(PredictOptions)
         self.read_code()
+        if self.options.varies and not self.options.line:
+            fix = "ask for one line that stays the same, with `line`, or make this a `run` block"
+            raise Mistake(f"nobody can predict all of {self}, if it varies", fix)
+        self._without_typing: list[str] = []  # known once it has run
         self.wrong: list[tuple[str, str]] = []
         for part in self.node.parts_named("wrong"):
             if not part.title:
@@ -61,6 +76,24 @@ class Predict(Cell):
             self.wrong.append((part.title, self.prose_of(part)))
         form = self.single_part("form")
         self.form = _read_form(form) if form else None
+
+    @property
+    def stores_output(self) -> bool:
+        return True
+
+    @property
+    def varying(self) -> Varying | None:
+        return Varying(except_line=self.options.line) if self.options.varies else None
+
+    def judge(self, outcome: Outcome) -> None:
+        super().judge(outcome)
+        if self.options.stdin and not self.options.line:
+            self._without_typing = [unix_lines(text).rstrip() for text in outcome.dialogue]
+
+    @property
+    def asked_error(self) -> str | None:
+        """The exception that the learner is asked to name."""
+        return None if self.options.line else self.options.raises
 
     @property
     def asked_lines(self) -> list[int]:
@@ -75,6 +108,7 @@ class Predict(Cell):
 
     @property
     def answer(self) -> str:
+        """The stored output, or the part of it that `line` asks for."""
         if self.labelled_line is None:
             return self.expected.rstrip()
         return self.labelled_line.strip().removeprefix((self.options.line or "").strip()).strip()
@@ -85,26 +119,34 @@ class Predict(Cell):
         options = self.options
         strict = self.page.strict_marking if options.strict is None else options.strict
         wrong = [answer for answer, _ in self.wrong]
-        return Question(self.answer, options.line, options.exact, strict and not options.exact, wrong, self.form)
+        question = Question(
+            self.answer,
+            options.line,
+            options.exact,
+            strict and not options.exact,
+            wrong,
+            self.form,
+            error=self.asked_error,
+            needs_error=strict,
+        )
+        texts = [text for text in dict.fromkeys([*self._without_typing, self.answer]) if text or self.asked_error]
+        ways = [replace(question, answer=text) for text in texts] or [question]
+        if self.form:
+            return next((way for way in ways if not mark(_whole(way), way).hint), ways[0])
+        return replace(ways[0], others=texts[1:])
 
-    def answer_showing(self, position: int) -> str | None:
-        """The output with a line changed to this wrong answer, such that the page shows its feedback."""
-        question = self.question
-        wrong, lines = question.wrong[position], lines_of(question.answer, question.exact)
-        for index in range(len(lines)):
-            given = "\n".join([*lines[:index], wrong, *lines[index + 1 :]])
-            marked = mark(given, question)
-            if not marked.hint and any(position in line.declared for line in marked.lines):
-                return given
-        return None
+    @property
+    def whole_answer(self) -> str:
+        """What the learner should type."""
+        return _whole(self.question)
 
     def validate(self) -> None:
         if self.options.line and len(self.asked_lines) != 1:
             message = f"{len(self.asked_lines)} lines of the output start with {self.options.line!r}"
             raise Mistake(message, "give `line` the start of exactly one line", detail=self.expected)
-        if not self.answer:
+        if not self.whole_answer:
             raise Mistake(f"{self} prints nothing to predict", "print the value that the learner should find")
-        printed = [line.strip() for line in self.answer.split("\n")]
+        printed = [line.strip() for line in self.question.answer.split("\n")]
         for part in self.node.parts_named("wrong"):
             if part.title.removeprefix(self.options.line or "").strip() in printed:
                 raise Mistake(f"{part.title!r} is listed as wrong, but the code prints it", "remove it", part.line)
@@ -112,14 +154,14 @@ class Predict(Cell):
             self._validate_form(self.form)
 
     def _validate_form(self, form: str) -> None:
-        if hint := mark(self.answer, self.question).hint:
+        if hint := mark(self.whole_answer, self.question).hint:
             fix = f"make line {hint.line} of the form that of the output, with `___` for what is asked"
             if hint.kind == "lines":
                 fix = "give the form one line for each line that is asked for"
             elif hint.kind == "gap":
                 fix = "remove the form: the output's own `___` would read as a gap"
             line = self.required_part("form").line
-            raise Mistake(f"the output of {self} does not fit its form", fix, line, self.answer)
+            raise Mistake(f"the output of {self} does not fit its form", fix, line, self.whole_answer)
         for part in self.node.parts_named("wrong"):
             if not any(fits(part.title, shape, self.options.line) for shape in lines_of(form, exact=False)):
                 fix = "write it as a whole line of the form, with the gaps filled"
@@ -129,16 +171,16 @@ class Predict(Cell):
         # The first two are not errors, because version 0.1.0 built such blocks.
         if not self.options.warnings:
             return
-        if not mark(self.answer, self.question).right:
+        if not mark(self.whole_answer, self.question).right:
             yield Mistake(f"the output of {self} would not be marked right", "print something that can be typed")
         for position, part in enumerate(self.node.parts_named("wrong")):
             if part.title[0] == part.title[-1] == "`" and "`" not in self.answer:
                 fix = "remove the backticks, which a learner would have to type"
                 yield Mistake(f"the feedback for {part.title!r} would never be shown", fix, part.line)
-            elif self.answer_showing(position) is None:
+            elif answer_showing(position, self.question) is None:
                 fix = "give an answer that can be typed, and that differs from the output"
                 yield Mistake(f"the feedback for {part.title!r} would never be shown", fix, part.line)
-        if line := find_giveaway(self, above):
+        if self.answer and (line := find_giveaway(self, above)):
             fix = "move that below the prediction, or ask about another case"
             yield Mistake(f"the answer to {self} stands on the page above it, at line {line}", fix)
 
@@ -146,13 +188,17 @@ class Predict(Cell):
         question = self.question
         return {
             **super().spec(),
-            "answer": self.answer,
-            "label": self.options.line,
-            "outputLines": self.asked_lines,
-            "exact": self.options.exact,
+            "answer": question.answer,
+            "label": question.label,
+            "exact": question.exact,
             "strict": question.strict,
             "wrong": question.wrong,
-            "form": self.form,
+            "form": question.form,
+            "others": question.others,
+            "error": question.error,
+            "needsError": question.needs_error,
+            "outputLines": self.asked_lines if question.answer == self.answer else [],
+            "stdin": self.options.stdin,
         }
 
     def graded(self) -> object:
@@ -164,9 +210,14 @@ class Predict(Cell):
 
     def _strictness(self) -> list[object]:
         """What makes the marks stricter than lenient. Empty for most blocks, whose revisions so stay as released."""
-        question = self.question
+        question = replace(self.question, answer=self.answer)
         forgivable = sorted(forgivable_answers(question))
-        return [question.strict, forgivable] if question.strict or forgivable else []
+        ending = [question.error] if question.error and question.needs_error else []
+        return [question.strict, forgivable, *ending] if question.strict or forgivable or ending else []
+
+
+def _whole(question: Question) -> str:
+    return ending_with(question.answer, question.error)
 
 
 def _read_form(part: Node) -> str:

@@ -1,26 +1,39 @@
 """`run`: code to run and edit, beside its verified output."""
 
-from typing import Literal, TypedDict
+import re
+from typing import Annotated, Literal, TypedDict
 
+import yaml
 from pydantic import Field, StrictBool
 
 from ...kernel.protocol import Request
-from ..options import Options
+from ..options import Options, ReadBy, yaml_value
 from ..problems import Mistake
 from ..scan import Node
 from .base import options_of
 from .cell import Cell, CellOptions, CellSpec
 
 Value = StrictBool | int | float | str
+PLAIN_VALUE = re.compile(r"true|false|[-+]?(0|[1-9][\d_]*)?(\.\d*)?(e[-+]?\d+)?", re.IGNORECASE)
+# In a menu, only true, false and a number as Python would write it are more than text: not NO, 007 or 12:30.
+MENU_ITEM = ReadBy(lambda node: yaml_value(node) if node.value and PLAIN_VALUE.fullmatch(node.value) else node.value)
+
+
+def _value_or_text(node: yaml.ScalarNode) -> object:
+    return yaml_value(node) if node.tag.endswith(("bool", "int", "float")) and ":" not in node.value else node.value
 
 
 class ControlOptions(Options):
     name: str = Field(pattern=r"^[^\W\d]\w*$", description="use a Python name")
-    value: Value
+    value: Annotated[Value, ReadBy(_value_or_text)]
     min: float | None = None
     max: float | None = None
     step: float = Field(1, gt=0)
-    options: list[Value] | None = None
+    options: Annotated[list[Value] | None, MENU_ITEM] = None
+
+
+class MenuOptions(ControlOptions):
+    value: Annotated[Value, MENU_ITEM]
 
 
 class Control(TypedDict):
@@ -55,12 +68,18 @@ class Run(Cell):
     def spec(self) -> RunSpec:
         return {**super().spec(), "controls": self.controls}
 
+    @property
+    def script(self) -> str:
+        return "".join(f"{control['name']} = {control['value']!r}\n" for control in self.controls) + self.code
+
     def graded(self) -> object:
         return self.code
 
 
 def _control(part: Node) -> Control:
     control = options_of(part, ControlOptions)
+    if control.options is not None:
+        control = options_of(part, MenuOptions)
     kind: Literal["slider", "menu", "tick", "text"]
     if control.options is not None:
         kind = "menu"
@@ -73,7 +92,8 @@ def _control(part: Node) -> Control:
     else:
         kind = "slider"
         if control.min is None or control.max is None or not control.min <= control.value <= control.max:
-            raise Mistake("a slider needs `min` and `max`, with its `value` between them", "add them", part.line)
+            fix = "add them or, for a text box, put the value in quotes"
+            raise Mistake("a slider needs `min` and `max`, with its `value` between them", fix, part.line)
     return {
         "kind": kind,
         "name": control.name,

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ...kernel.protocol import Verdict
 from ..outcome import Outcome
 from ..problems import Mistake
 from ..scan import Node, markdown_of
@@ -52,6 +53,11 @@ def feedback_of(outcome: Outcome) -> str:
     """What a learner is told about a run that did not pass."""
     if failure := outcome.failure:
         return failure["traceback"] + failure["advice"]
-    return "\n".join(
-        f"{verdict['label']}: {verdict['message']}" for verdict in outcome.verdicts if not verdict["passed"]
-    )
+    return "\n".join(_describe(verdict) for verdict in outcome.verdicts if not verdict["passed"])
+
+
+def _describe(verdict: Verdict) -> str:
+    lines = [f"{verdict['label']}: {verdict['message']}"]
+    if exchange := verdict.get("exchange"):
+        lines += [f"Input: {exchange['stdin']}", f"Printed: {exchange['printed']!r}"]
+    return "\n".join(lines)

@@ -6,12 +6,15 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Question:
-    answer: str
+    answer: str  # what is printed
     label: str | None = None
     exact: bool = False
     strict: bool = False
     wrong: list[str] = field(default_factory=list)
     form: str | None = None
+    others: list[str] = field(default_factory=list)  # other right ways to write that, as with a dialogue's prompts
+    error: str | None = None  # the exception that follows it
+    needs_error: bool = False  # or else what is printed will do, as it did in version 0.1.0
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,8 @@ export default class Choice extends Checkpoint<ChoiceSpec> {
     if (this.spec.shuffle) {
       // Each learner has an order of their own, which holds from visit to visit.
       const seed = learner.read().id;
-      this.options.sort((a, b) => hash(seed + a.text) - hash(seed + b.text));
+      const place = ({ text }: Option) => this.spec.last.indexOf(text);
+      this.options.sort((a, b) => place(a) - place(b) || hash(seed + a.text) - hash(seed + b.text));
       list.append(...this.options.map((option) => option.row));
     }
     list.addEventListener("change", () => this.save((record) => Object.assign(record, { answer: this.chosen })));

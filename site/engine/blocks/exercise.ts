@@ -4,7 +4,7 @@ import { CellRunner, type Finished } from "../cells/runner";
 import { enableSharing } from "../cells/share";
 import { t } from "../course";
 import { announce, type Child, findAll, h, inline } from "../dom";
-import type { Verdict } from "../generated/protocol";
+import type { Exchange, Request, Verdict } from "../generated/protocol";
 import type { Attempt } from "../generated/records";
 import type { ExerciseSpec } from "../generated/specs";
 import { Checkpoint, verdict } from "./checkpoint";
@@ -18,12 +18,13 @@ export default class Exercise extends Checkpoint<ExerciseSpec> {
     const stages = findAll<Exercise>(this.closest("pg-review") ? h("div") : document, "pg-exercise");
     const previous = stages.find((stage) => stage.dataset.cell === this.spec.after);
     const hosts = findAll(this, "[data-editor]");
-    const sources = this.spec.editors.map(({ name, starter, carried }) => ({
+    const sources = this.spec.editors.map(({ name, python, starter, carried }) => ({
       name,
-      label: name,
+      label: this.spec.wholeProgram ? t("code") : name,
+      python,
       starter,
       host: hosts.find((host) => host.dataset.editor === name) as HTMLElement,
-      inherited: () => (carried && previous?.handOn(name)) || starter,
+      inherited: () => (carried ? previous?.handOn(name) : undefined) ?? starter,
     }));
     this.editors = new Editors(this, sources, () => this.run());
     this.runner = new CellRunner(this, this.editors);
@@ -77,19 +78,25 @@ export default class Exercise extends Checkpoint<ExerciseSpec> {
 
   /** What the next stage starts from. */
   private handOn(name: string): string | undefined {
-    if (this.record.result !== "skipped") return this.editors.texts[name];
-    return this.spec.editors.find((editor) => editor.name === name)?.solution;
+    const solution = this.spec.editors.find((editor) => editor.name === name)?.solution;
+    return (this.record.result === "skipped" && solution) || this.editors.texts[name];
+  }
+
+  private request(edits: Record<string, string>): Request {
+    const { code, wholeProgram } = this.spec;
+    return { code, edits, ...(wholeProgram && { wholeProgram, program: this.editors.names[0] }) };
   }
 
   private run(): void {
-    this.runner.launch(() => ({ request: { code: this.spec.code, edits: this.editors.texts }, report: () => [] }));
+    this.runner.launch(() => ({ request: this.request(this.editors.texts), report: () => [] }));
   }
 
   private check(texts: () => Record<string, string>): void {
     this.runner.launch(() => {
-      const { code, checks } = this.spec;
+      const { checks, given } = this.spec;
       const edits = texts();
-      return { request: { code, edits, checks }, original: true, report: (outcome) => this.report(outcome, edits) };
+      const request = { ...this.request(edits), checks, given };
+      return { request, original: true, report: (outcome) => this.report(outcome, edits) };
     });
   }
 
@@ -113,12 +120,24 @@ export default class Exercise extends Checkpoint<ExerciseSpec> {
   }
 }
 
-function checkRow({ label, passed, message }: Verdict, index: number): HTMLElement {
+function checkRow({ label, passed, message, exchange }: Verdict, index: number): HTMLElement {
   return h(
     "li",
     { "data-tone": passed ? "good" : "bad" },
     h("span", { class: "pg-offscreen" }, t(passed ? "line_right" : "line_wrong")),
     h("span", {}, ...inline(label || t("check_number", { number: index + 1 }))),
     message && h("span", { class: "pg-message" }, message),
+    exchange && exchangeOf(exchange),
+  );
+}
+
+/** What a failed check's run was given, and what it printed. */
+function exchangeOf({ stdin, printed }: Exchange): HTMLElement {
+  const entry = (name: string, ...content: Child[]) => [h("dt", {}, name), h("dd", {}, ...content)];
+  return h(
+    "dl",
+    { class: "pg-exchange" },
+    ...(stdin.length ? entry(t("check_input"), h("code", {}, stdin.join("\n"))) : []),
+    ...entry(t("check_printed"), printed ? h("code", {}, printed) : h("em", {}, t("printed_nothing"))),
   );
 }

@@ -45,6 +45,9 @@ export default class Predict extends Checkpoint<PredictSpec> {
     verified.hidden = !this.settled;
     verified.open ||= loaded && result === "skipped";
     find(verified, "pre").textContent = this.settled ? this.spec.expected : "";
+    const error = this.settled ? this.spec.raises : null;
+    const ending = Object.assign(find(verified, ".pg-caption"), { hidden: !error });
+    ending.textContent = error && t("ends_with", { error });
     showCellNotices(this, this.editors);
   }
 
@@ -78,7 +81,8 @@ export default class Predict extends Checkpoint<PredictSpec> {
     if (right) return row;
     if (expected === undefined) row.append(h("em", {}, t("line_extra")));
     else if (this.settled) row.append(h("span", {}, t("line_expected"), " ", h("code", {}, expected)));
-    const outputLine = this.spec.exact && !this.spec.label ? index : this.spec.outputLines[index];
+    const { exact, label } = this.spec;
+    const outputLine = exact && !label ? index : this.spec.outputLines[index];
     if (this.spec.view && outputLine !== undefined) {
       const link = h("a", { href: `#${this.id}` }, t("line_why"));
       link.addEventListener("click", (event) => {
@@ -110,7 +114,11 @@ export default class Predict extends Checkpoint<PredictSpec> {
     if (!this.settled) this.reveal();
     this.runner.launch(() => {
       const edited = !asPublished && this.editors.edited;
-      const request = { code: edited ? (this.editors.texts[CELL] ?? "") : this.spec.code };
+      const { code, stdin } = this.spec;
+      // The published code gets the input that the question shows. Edited code asks the learner.
+      const request = edited
+        ? { code: this.editors.texts[CELL] ?? "" }
+        : { code, ...(stdin.length > 0 && { given: { stdin, setup: "" } }) };
       return { request, original: asPublished, report: (outcome) => this.report(outcome, edited) };
     });
   }

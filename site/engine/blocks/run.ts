@@ -31,7 +31,12 @@ export default class Run extends Block<RunSpec> {
 
   protected override clear(): void {
     this.runner.clear();
-    find<HTMLDetailsElement>(this, ".pg-verified").open = true;
+    this.showVerified(true);
+  }
+
+  /** A block that varies has no verified output. */
+  private showVerified(open: boolean): void {
+    this.querySelector(".pg-verified")?.toggleAttribute("open", open);
   }
 
   private run(): void {
@@ -45,7 +50,7 @@ export default class Run extends Block<RunSpec> {
   private report(outcome: Finished, edited: boolean): Child[] {
     const { matches, sentence } = this.runner.compare(outcome, edited);
     // Beside the learner's own experiment, or an identical copy, the stored output is only clutter.
-    find<HTMLDetailsElement>(this, ".pg-verified").open = !matches && !edited;
+    this.showVerified(!matches && !edited);
     return [(matches || !outcome.failure) && sentence];
   }
 }

@@ -6,6 +6,11 @@ import type { Stream } from "../generated/protocol";
 const MAX_CHARACTERS = 300_000;
 const BATCH_MS = 50;
 
+interface Typed {
+  after: string;
+  line: string | null;
+}
+
 /** A block's live output. */
 export class Console {
   text = "";
@@ -14,6 +19,9 @@ export class Console {
   private readonly log: HTMLElement;
   private pending: [Stream, string][] = [];
   private timer = 0;
+  /** Each line that was typed in this run, with all that had been printed by then. */
+  private typed: Typed[] = [];
+  private toRepeat: Typed[] = [];
 
   constructor(private readonly host: HTMLElement) {
     this.log = find(host, '[role="log"]');
@@ -25,6 +33,13 @@ export class Console {
     this.empty();
     this.host.hidden = false;
     this.log.setAttribute("aria-busy", "true");
+  }
+
+  /** For a run that starts over. As long as it prints the same, it gets the same lines without asking again. */
+  beginAgain(): void {
+    const { typed } = this;
+    this.begin();
+    this.toRepeat = typed;
   }
 
   write(stream: Stream, text: string): void {
@@ -47,8 +62,21 @@ export class Console {
   }
 
   /** Resolves with a line for input(), or null for the end of input. */
-  ask(signal: AbortSignal): Promise<string | null> {
+  async ask(signal: AbortSignal): Promise<string | null> {
+    const { text: after, typed } = this;
+    const earlier = this.toRepeat[typed.length];
     this.tookInput = true;
+    const line = earlier?.after === after ? earlier.line : await this.prompt(signal);
+    typed.push({ after, line });
+    return line;
+  }
+
+  /** Puts the keyboard in the box that waits for a line, if there is one. */
+  focusPrompt(): void {
+    this.host.querySelector<HTMLElement>(".pg-input input")?.focus();
+  }
+
+  private prompt(signal: AbortSignal): Promise<string | null> {
     this.flush();
     return new Promise((resolve) => {
       const prompt = this.text.slice(this.text.lastIndexOf("\n") + 1).trim();
@@ -76,6 +104,8 @@ export class Console {
   private empty(): void {
     this.text = "";
     this.tookInput = false;
+    this.typed = [];
+    this.toRepeat = [];
     this.pending = [];
     this.log.replaceChildren();
   }

@@ -10,6 +10,7 @@ interface Source {
   name: string;
   label: string;
   host: HTMLElement;
+  python: boolean;
   /** The author's text. A draft remembers it, so that a republished one is noticed. */
   starter: string;
   /** What stands in the editor while there is no draft, if not the starter. */
@@ -26,7 +27,7 @@ export class Editors {
   ) {}
 
   static forCell(block: Block<BlockSpec & { code: string }>, host: HTMLElement, onRun: () => void): Editors {
-    return new Editors(block, [{ name: CELL, label: t("code"), host, starter: block.spec.code }], onRun);
+    return new Editors(block, [{ name: CELL, label: t("code"), host, python: true, starter: block.spec.code }], onRun);
   }
 
   get names(): string[] {
@@ -76,15 +77,14 @@ export class Editors {
   }
 
   markLines(lines: Record<string, number>): void {
-    for (const [name, field] of this.fields) field.markLine(lines[filename(name)]);
+    for (const [name, field] of this.fields) field.markLine(lineIn(name, lines));
   }
 
   lineOf(lines: Record<string, number>): number | undefined {
-    return this.names.map((name) => lines[filename(name)]).find(Boolean);
+    return this.names.map((name) => lineIn(name, lines)).find(Boolean);
   }
 
-  private open({ name, label, host }: Source, text: string): Field {
-    const python = !name.includes(".") || name.endsWith(".py");
+  private open({ name, label, host, python }: Source, text: string): Field {
     const onChange = (changed: string) => this.save({ [name]: changed });
     return new Field(host, { text, label, python, onChange, onRun: this.onRun, signal: this.block.signal });
   }
@@ -92,5 +92,6 @@ export class Editors {
 
 const start = (source: Source) => source.inherited?.() ?? source.starter;
 
-/** What the kernel calls an editor's text in a traceback. */
-const filename = (name: string) => (/[./]/.test(name) ? name : `<${name}>`);
+/** In a traceback, the kernel calls a file by its name, and any other editor's text `<name>`. */
+const lineIn = (name: string, lines: Record<string, number>) =>
+  lines[`<${name}>`] ?? (Object.hasOwn(lines, name) ? lines[name] : undefined);

@@ -12,6 +12,8 @@ import type { Editors } from "./editors";
 import { isModified, learnerFiles, originalFiles } from "./example";
 import { preloadPython, showProgress, takeOverLoading } from "./loading";
 import { Grant } from "./services";
+import { describeWait, holdTurn, releaseTurn } from "./turn";
+import { reportWritten } from "./written";
 
 export type Finished = Extract<Outcome, { kind: "finished" }>;
 
@@ -32,6 +34,8 @@ export class CellRunner {
   private next: (() => Launch) | undefined;
   private grant = new Grant([], this.area);
   private stopProgress = () => {};
+  /** The author's input for the run that began last, as in one of a Check's. */
+  private givenInput: string[] | undefined;
 
   constructor(
     private readonly block: Block<CellSpec>,
@@ -70,7 +74,8 @@ export class CellRunner {
 
   /** Says whether the last run printed the verified output, and if not, whether that is expected. */
   compare({ failure }: Finished, edited: boolean): { matches: boolean; sentence: HTMLElement } {
-    const { expected, raises, lesson } = this.block.spec;
+    const { expected, raises, varies, lesson } = this.block.spec;
+    if (varies) return { matches: false, sentence: h("p", {}, ...rich("ran_varies")) };
     const matches = this.console.text.replace(/\r\n?/g, "\n") === expected && (failure?.type ?? null) === raises;
     const cause =
       (edited && "differs_edited") ||
@@ -98,11 +103,13 @@ export class CellRunner {
     this.console.begin();
     this.pictures.markStale();
     this.editors.markLines({});
-    const remarks: Child[] = [];
+    this.givenInput = undefined;
+    const remarks: Child[] = [null]; // the first place is for the limit on output
     const reason = takeOverLoading();
     const ending: Outcome = reason
       ? { kind: "unavailable", reason }
       : await runtime.run(this.job(launch, run, remarks));
+    if (this.active === run || !this.active) releaseTurn(this.block);
     if (this.active !== run) return;
     const excuse = this.grant.excuseFor(ending);
     const outcome: Outcome = excuse ? { kind: "unavailable", reason: excuse } : ending;
@@ -132,24 +139,29 @@ export class CellRunner {
         example: example.name,
         program: example.program,
         view,
+        listFiles: !launch.original,
         ...launch.request,
       })),
       signal: run.signal,
       timeLimit,
       packages: example.packages,
-      services: { ...this.grant.services, input: (_, signal) => this.console.ask(signal) },
+      services: { ...this.grant.services, input: (_, signal) => this.ask(signal) },
       onPhase: (phase) => {
         if (this.active !== run) return;
         this.stopProgress();
-        if (phase === "library") this.console.begin();
+        if (phase === "library") this.console.beginAgain();
+        if (phase === "running") this.holdTurn(false);
         if (phase === "loading") this.stopProgress = showProgress(loading);
+        else if (phase === "queued") this.stopProgress = showLater(loading, describeWait);
         else if (phase !== "waiting")
-          this.stopProgress = showLater(loading, t(`phase_${phase}`, { seconds: timeLimit }));
+          this.stopProgress = showLater(loading, (host) => show(host, t(`phase_${phase}`, { seconds: timeLimit })));
       },
       onEvent: (event) => {
         if (event.type === "pictures" && this.latest === run) this.pictures.set(event.pictures, event.failure);
         if (this.active !== run) return;
         if (event.type === "output") this.console.write(event.stream, event.text);
+        if (event.type === "started") this.givenInput = event.stdin;
+        if (event.type === "written") remarks.splice(1, Infinity, ...reportWritten(this.block, event));
         if (event.type === "capped") {
           remarks[0] = h("p", {}, ...rich("output_capped"));
           this.block.say(...remarks);
@@ -158,10 +170,25 @@ export class CellRunner {
     };
   }
 
+  private ask(signal: AbortSignal): Promise<string | null> {
+    this.holdTurn(true);
+    return this.console.ask(signal);
+  }
+
+  private holdTurn(isAsking: boolean): void {
+    holdTurn({ block: this.block, isAsking, focusPrompt: () => this.console.focusPrompt(), stop: () => this.stop() });
+  }
+
   private describe(outcome: Outcome, launch: Launch, tone: "plain" | "bad", retry: () => void): Child[] {
     if (outcome.kind === "unavailable")
       return [h("p", { "data-tone": tone }, outcome.reason), button(t("retry"), retry)];
-    if (outcome.kind !== "finished") return [h("p", {}, ...rich(outcome.kind, { seconds: this.block.spec.timeLimit }))];
+    if (outcome.kind !== "finished") {
+      const input = this.givenInput?.map((line) => JSON.stringify(line)).join(", ");
+      return [
+        h("p", {}, ...rich(outcome.kind, { seconds: this.block.spec.timeLimit })),
+        input && h("p", {}, ...rich("stopped_on_input", { input })),
+      ];
+    }
     const { failure, exited } = outcome;
     const line = failure && this.editors.lineOf(failure.lines);
     const where =
@@ -179,14 +206,16 @@ export class CellRunner {
   }
 }
 
-/** Most runs end before this appears, and so never flicker. */
-function showLater(host: HTMLElement, text: string): () => void {
+/** Most runs end before this appears, and so never flicker. `fill` may return a function to call at the end. */
+function showLater(host: HTMLElement, fill: (host: HTMLElement) => unknown): () => void {
+  let undo: unknown;
   const timer = setTimeout(() => {
-    show(host, text);
+    undo = fill(host);
     host.hidden = false;
   }, 500);
   return () => {
     clearTimeout(timer);
+    if (typeof undo === "function") undo();
     host.hidden = true;
     show(host);
   };

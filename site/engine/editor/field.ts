@@ -1,18 +1,10 @@
 import { engineUrl, t } from "../course";
 import { h, show } from "../dom";
-import { once } from "../runtime/download";
+import { addToPage, once } from "../runtime/download";
 import { runtime } from "../runtime/runtime";
 import type { Editor, EditorOptions } from "./types";
 
-const loadEditor = once(
-  (src: string) =>
-    new Promise((resolve, reject) => {
-      const script = h("script", { src });
-      script.onload = resolve;
-      script.onerror = reject;
-      document.body.append(script);
-    }),
-);
+const loadEditor = once((src: string) => addToPage(h("script", { src })));
 
 const PATIENCE_MS = 2500;
 let turn: Promise<unknown> | undefined;

@@ -1,12 +1,19 @@
 // What the marker is given, and what it gives back.
 
 export interface Question {
+  /** What is printed. */
   answer: string;
   label: string | null;
   exact: boolean;
   strict: boolean;
   wrong: string[];
   form: string | null;
+  /** Other right ways to write that, as with a dialogue's prompts. */
+  others: string[];
+  /** The exception that follows it. */
+  error: string | null;
+  /** Or else what is printed will do, as it did in version 0.1.0. */
+  needsError: boolean;
 }
 
 export interface MarkedLine {

@@ -8,14 +8,24 @@ import type { LessonRecord } from "../generated/records";
 import { lessonSlot, progress } from "../progress/slots";
 import type { Slot } from "../storage/store";
 import { dockWhenNarrow } from "./theme";
+import { WrittenFiles } from "./written-files";
 
 const FILE_NAME = /^(?!\.)[^\\/:*?"<>|\p{C}]{1,100}(?:\/(?!\.)[^\\/:*?"<>|\p{C}]{1,100}){0,8}$/u;
+// In the picker, it sets a written file apart from the file of that name that runs start with.
+const WRITTEN = "/";
 
 export class FilesPanel extends Component {
   private example!: Example;
   private saved!: Slot<LessonRecord>;
   private originals: Files = {};
   private path = "";
+  /** The written file that is on show in place of the editor. */
+  private writtenPath: string | undefined;
+  private readonly written = new WrittenFiles((path, text) => {
+    this.change(t("file_kept", { file: shortName(this.example, path) }), this.withText(path, text));
+    this.select(path);
+    this.picker.focus();
+  });
   private field: Field | undefined;
   private fieldLife = new AbortController();
   private readonly opener = button(t("files"), () => this.toggle(this.drawer.hidden === true));
@@ -50,18 +60,32 @@ export class FilesPanel extends Component {
       h("p", {}, ...rich("files_help")),
       h("div", { class: "pg-row" }, this.picker, this.restoreOne, this.deleteOne),
       this.editor,
+      this.written.element,
       h("div", { class: "pg-row" }, name, add, this.restoreAll),
       this.message,
     );
     this.opener.classList.add("pg-files-opener");
     show(this, this.drawer);
     dockWhenNarrow(this.opener, this, this.signal);
-    this.picker.addEventListener("change", () => this.select(this.picker.value));
+    this.picker.addEventListener("change", () => {
+      const { value } = this.picker;
+      if (value.startsWith(WRITTEN)) this.showWritten(value.slice(WRITTEN.length));
+      else this.select(value);
+    });
     this.drawer.addEventListener("keydown", (event) => {
       if (event.key.length === 1) event.stopPropagation();
       if (event.key === "Escape" && !this.editor.contains(event.target as Node)) this.toggle(false);
     });
-    document.addEventListener("pg-open-files", () => this.toggle(true), { signal: this.signal });
+    const open = async (event: Event) => {
+      await this.toggle(true);
+      if (event instanceof CustomEvent) this.showWritten(event.detail);
+    };
+    const noteWritten = (event: Event) => {
+      this.written.add((event as CustomEvent<Files>).detail);
+      this.showWritten(this.writtenPath);
+    };
+    document.addEventListener("pg-open-files", open, { signal: this.signal });
+    document.addEventListener("pg-written", noteWritten, { signal: this.signal });
     this.signal.addEventListener("abort", () => {
       this.fieldLife.abort();
       document.body.classList.remove("pg-drawer-open");
@@ -97,6 +121,12 @@ export class FilesPanel extends Component {
     }
   }
 
+  private showWritten(path: string | undefined): void {
+    this.writtenPath = path ?? (this.paths.length ? undefined : this.written.paths[0]);
+    this.written.show(this.writtenPath);
+    this.render();
+  }
+
   private select(wanted: string): void {
     const path = this.paths.includes(wanted) ? wanted : (this.paths[0] ?? wanted);
     this.path = path;
@@ -113,7 +143,7 @@ export class FilesPanel extends Component {
       },
       onRun() {},
     });
-    this.render();
+    this.showWritten(undefined);
   }
 
   private render(): void {
@@ -121,22 +151,33 @@ export class FilesPanel extends Component {
     this.opener.textContent = t(edits.length ? "files_modified" : "files");
     this.opener.setAttribute("aria-expanded", String(!this.drawer.hidden));
     for (const element of [this, this.opener]) element.toggleAttribute("data-modified", edits.length > 0);
+    this.opener.hidden =
+      this.drawer.hidden === true && !(this.example.bundles.length + edits.length + this.written.paths.length);
     if (!this.field) return;
     if (this.paths.length && !this.paths.includes(this.path)) {
       this.select(this.path);
       return;
     }
+    const isWritten = this.writtenPath !== undefined;
     const options = this.paths.map((path) => {
       const edit = edits.find((candidate) => candidate.path === path);
       const state =
         edit && t(edit.text === null ? "file_is_deleted" : path in this.originals ? "file_is_edited" : "file_is_new");
       return h(
         "option",
-        { value: path, selected: path === this.path },
+        { value: path, selected: path === this.path && !isWritten },
         shortName(this.example, path) + (state ? ` (${state})` : ""),
       );
     });
-    show(this.picker, ...options);
+    const written = this.written.paths.map((path) =>
+      h(
+        "option",
+        { value: WRITTEN + path, selected: path === this.writtenPath },
+        `${shortName(this.example, path)} (${t("file_is_written")})`,
+      ),
+    );
+    show(this.picker, ...options, ...written);
+    for (const part of [this.editor, this.restoreOne, this.deleteOne]) part.hidden = isWritten;
     this.field.text = this.textOf(this.path);
     const edit = edits.find(({ path }) => path === this.path);
     setEnabled(this.restoreOne, Boolean(edit) && this.path in this.originals);

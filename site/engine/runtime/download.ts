@@ -73,3 +73,12 @@ export function bootProgress(): number {
   const total = (size: (file: EngineFile) => number) => BOOT_FILES.reduce((sum, file) => sum + size(file), 0);
   return total((file) => received.get(file) ?? 0) / total((file) => course.files[file].size);
 }
+
+/** Resolves once a script or a stylesheet has loaded. It goes in the body, since the theme tidies the head. */
+export function addToPage(element: HTMLScriptElement | HTMLLinkElement): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    element.onload = resolve;
+    element.onerror = reject;
+    document.body.append(element);
+  });
+}

@@ -11,7 +11,7 @@ export type Service = (payload: unknown, signal: AbortSignal) => unknown;
 export interface Job {
   request: Request | Promise<Request>;
   signal: AbortSignal;
-  /** Seconds. Time spent sending the files, or waiting for a service, does not count. */
+  /** Seconds, for each run that the request makes. Time spent sending the files, or waiting for a service, does not count. */
   timeLimit?: number;
   services?: Record<string, Service>;
   /** Use an interpreter that no other code has run in, and discard it afterwards. */
@@ -39,7 +39,7 @@ const CLEAN_UP_SECONDS = 15;
 export class Session {
   private readonly ended = new AbortController();
   private remaining = PREPARE_SECONDS * 1000;
-  private started = false;
+  private startsLeft = 0;
   private startedAt = 0;
   private timer = 0;
   private openCalls = 0;
@@ -59,6 +59,7 @@ export class Session {
     this.job.signal.addEventListener("abort", () => this.answered || this.kill("stopped"), {
       signal: this.ended.signal,
     });
+    this.startsLeft = 1 + (request.checks ?? []).filter((check) => check.given).length;
     this.interpreter.run(request);
     this.startClock();
     return new Promise((resolve) => {
@@ -76,15 +77,13 @@ export class Session {
 
   private pass(event: RunEvent): void {
     // A cell can forge events. It must not get its time again, or print after its result.
-    if ((event.type === "started" && this.started) || (this.answered && event.type !== "pictures")) return;
+    if ((event.type === "started" && this.startsLeft-- <= 0) || (this.answered && event.type !== "pictures")) return;
     this.job.onEvent?.(event);
-    if (event.type === "started") {
-      this.started = true;
-      this.allow(this.job.timeLimit ?? Infinity);
-    } else if (event.type === "output") this.job.onOutput?.(event.stream, event.text);
+    if (event.type === "started") this.allow(this.job.timeLimit ?? Infinity);
+    else if (event.type === "output") this.job.onOutput?.(event.stream, event.text);
     else if (event.type === "capped") this.job.onOutput?.("cap", "");
     else if (event.type === "pictures") this.job.onPictures?.(event.pictures, event.failure);
-    else {
+    else if (event.type === "result") {
       this.answered = true;
       this.settle({ kind: "finished", ...event });
       this.allow(CLEAN_UP_SECONDS);

@@ -110,11 +110,6 @@ def test_one_run_reports_every_mistake(tmp_path):
     assert [problem.line for problem in read(tmp_path, lesson).problems] == [1, 12, 13, 25]
 
 
-def test_lessons_that_share_an_example_cannot_share_an_id(tmp_path):
-    other = "---\nexample: a\n---\n" + block("run", "x", "print(2)")
-    assert "duplicate id" in str(read(tmp_path, block("run", "x", "print(1)"), {"lessons/b.md": other}).problems[0])
-
-
 def test_a_step_shows_its_body_and_must_match_the_terminal(tmp_path):
     lesson = block("run", "x", options=["step: show"])
     course = read(tmp_path, lesson)

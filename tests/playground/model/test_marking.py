@@ -24,5 +24,6 @@ def result(given, question):
 
 @pytest.mark.parametrize("group", TABLE, ids=lambda group: group["about"])
 def test_the_table(group):
-    cases, options = group["cases"], group["question"]
+    cases = group["cases"]
+    options = {name.replace("needsError", "needs_error"): value for name, value in group["question"].items()}
     assert [[given, answer, result(given, Question(answer, **options))] for given, answer, _ in cases] == cases

@@ -24,7 +24,8 @@ def test_a_folder_that_lessons_share_is_compressed_once_and_is_in_every_download
     archives = {name: data for name, data in collect_assets(course).files.items() if "/downloads/" in name}
     assert (len(archives), written.count("data/big.csv")) == (3, 1)
     archive = zipfile.ZipFile(io.BytesIO(archives["assets/playground/downloads/c+small+data.zip"]))
-    assert sorted(archive.namelist()) == ["c/agent.py", "c/outputs/x.txt", "data/big.csv", "small/tool.py"]
+    own = ["c/agent.py", "c/cells/cell-x.py", "c/outputs/x.txt", "c/run_cell.py"]
+    assert sorted(archive.namelist()) == [*own, "data/big.csv", "small/tool.py"]
     assert (archive.testzip(), archive.read("data/big.csv")) == (None, b"row\n" * 1000)
 
 

@@ -45,7 +45,7 @@ def test_a_run_is_one_stream_of_events(python):
         {"code": code, "files": {"example/views.py": "def v(run): return [1]"}, "view": "v"}, 60, ["d"]
     )
     assert outcome.events == [
-        {"type": "started"},
+        {"type": "started", "stdin": ["d"]},
         {"type": "output", "stream": "stdout", "text": "a b\n"},
         {"type": "output", "stream": "stderr", "text": "c\n"},
         {"type": "output", "stream": "stdin", "text": "d\n"},

@@ -6,7 +6,16 @@ import table from "../../../marking-cases.json";
 
 fc.configureGlobal({ seed: 20261225, numRuns: 500 });
 
-const DEFAULTS = { label: null, exact: false, strict: false, wrong: [], form: null };
+const DEFAULTS = {
+  label: null,
+  exact: false,
+  strict: false,
+  wrong: [],
+  form: null,
+  others: [],
+  error: null,
+  needsError: false,
+};
 
 /** A mark as the table writes it. tests/playground/model/test_marking.py explains the table. */
 function result(given: string, answer: string, options: Partial<Question> = {}): string {

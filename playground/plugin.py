@@ -9,6 +9,7 @@ from html import escape
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import click
 from mkdocs.config import config_options
 from mkdocs.config.base import Config
 from mkdocs.config.defaults import MkDocsConfig
@@ -90,7 +91,7 @@ class PlaygroundPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
             self.assets = collect_assets(self.course)
         annotate(self.course.problems, self.course.root)
         if self.course.drafts_notice and not self.serving:
-            log.info("%s", self.course.drafts_notice)
+            click.echo(self.course.drafts_notice, err=True)  # `playground build` shows no log below a warning
         if warnings := self.course.warnings:
             log.info("%s", summarise(warnings))  # as a warning, it would stop a strict build
         if problems := self.course.problems:

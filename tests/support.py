@@ -89,10 +89,21 @@ def block(kind, block_id, code=None, options=(), rest=""):
     return "\n".join([*lines, *fence, rest, "///", "", ""])
 
 
-def part(name, text="", code=None):
-    return "\n".join(["", f"//// {name}", *([] if code is None else ["```python", code, "```"]), text, "////", ""])
+def part(name, text="", code=None, options=()):
+    head = ["", f"//// {name}", *(f"    {option}" for option in options)]
+    return "\n".join([*head, *([] if code is None else ["```python", code, "```"]), text, "////", ""])
 
 
 def predict(view, text):
     view.textbox("Your prediction").fill(text)
     view.button("Check").click()
+
+
+def lesson_of(folder, *blocks, files=None, front="", config=CONFIG):
+    """A checked course of one lesson, `a`."""
+    lesson = (f"---\n{front}\n---\n" if front else "") + "".join(blocks)
+    return checked(folder, {"mkdocs.yml": config, "lessons/a.md": lesson, **(files or {})})[0]
+
+
+def with_settings(settings):
+    return CONFIG.replace("playground]", f"playground: {{{settings}}}]")

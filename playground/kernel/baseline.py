@@ -2,6 +2,7 @@
 
 import builtins
 import sys
+from collections.abc import Callable
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -50,6 +51,21 @@ class Baseline:
                 for name, value in copy.items():
                     if name not in live or live[name] is not value:
                         type.__setattr__(owner, name, value)
+
+    def replacements(self) -> Callable[[], None]:
+        """Note what has been replaced by now. Returns a function that replaces it again, once that has been undone."""
+        in_dicts = [(live, live.copy()) for live, copy in self._dicts if _differs(live, copy)]
+        in_classes = [(owner, copy, live.copy()) for owner, live, copy in self._classes if _differs(live, copy)]
+
+        def redo() -> None:
+            for live, changed in in_dicts:
+                live.update(changed)
+            for owner, copy, changed in in_classes:
+                for name, value in changed.items():
+                    if copy.get(name) is not value:
+                        type.__setattr__(owner, name, value)
+
+        return redo
 
     def restore(self) -> None:
         """Put everything back, and remove what was added."""

@@ -4,6 +4,7 @@ import ast
 import builtins
 import json
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from types import CodeType, CoroutineType, ModuleType
 from typing import Any
@@ -49,6 +50,8 @@ class Execution:
         self.exited = False
         self.exit_code = 0
         self._member_lines: dict[str, range] = {}
+        self._setup_names: dict[str, Any] = {"__builtins__": vars(builtins)}
+        self._redo_setup: Callable[[], None] = lambda: None
 
     def lay_out(self, files: Files) -> None:
         """Put the example on disk, as the author wrote it."""
@@ -83,7 +86,7 @@ class Execution:
         dialogue = without_typing(self.console.pieces)
         # Version 0.1.0 put what was typed into `output`, and checks that were written for it may expect that.
         output = dialogue.prompted if self.is_whole_program or "given" in check else self.console.text
-        names = vars(self.module) | {"output": output, "original": self.original}
+        names = vars(self.module) | self._setup_names | {"output": output, "original": self.original}
         if self.is_whole_program:
             names |= {"printed": dialogue.printed, "exit_code": self.exit_code}
         complaint = _ended_by(self.failure, self.program) if self.failure else await self._try(check["code"], names)
@@ -156,18 +159,19 @@ class Execution:
         sys.argv = [self.program, *self.request.get("argv", [])]
         sys.modules["__main__"] = self.module
         self.guard.armed = True
-        with self.console.attached(), ExitStack() as recording:
+        with ExitStack() as stack:
             try:
-                self._set_up()
+                self._set_up()  # before the console is attached, which would count as one of its patches
+                stack.enter_context(self.console.attached())
                 if self.is_whole_program or "argv" in self.request:
                     names["__name__"] = "__main__"
-                    recording.enter_context(self.recorder.recording())
+                    stack.enter_context(self.recorder.recording())
                     self.workspace.load(self.module, self.program, edits)
                 else:
                     self.workspace.load(self.module, self.program, edits)
                     names.update(self.request.get("values", {}), __name__="__main__")
                     names.setdefault("host", sys.modules["host"])
-                    recording.enter_context(self.recorder.recording())
+                    stack.enter_context(self.recorder.recording())
                     await self._execute(self.workspace.compile(self.request.get("code", ""), CELL, AWAIT), names)
             except BaseException as error:
                 return error
@@ -177,8 +181,10 @@ class Execution:
         return None
 
     def _set_up(self) -> None:
+        """Run the author's setup. Its checks get its names, and its patches with whatever those have recorded."""
         if self.given["setup"]:
-            exec(compile(self.given["setup"], SETUP, "exec", dont_inherit=True), {"__builtins__": vars(builtins)})
+            exec(compile(self.given["setup"], SETUP, "exec", dont_inherit=True), self._setup_names)
+            self._redo_setup = self.guard.patches()
 
     def _exit_with(self, code: object) -> None:
         """As the `python` command does, print anything but a number."""
@@ -195,12 +201,12 @@ class Execution:
             await self.platform.wait(pending)
 
     async def _try(self, code: str, names: dict[str, Any]) -> str | None:
-        """Run a check's code, which gets the input and the setup afresh. Returns why it failed, if it did."""
+        """Run a check's code, which reads the input from its start. Returns why it failed, if it did."""
         watch = Watch(code)
         self.apply_program_settings()
+        self._redo_setup()
         with silent_console(self._script().read_line).attached():
             try:
-                self._set_up()
                 await self._execute(watch.compile(CHECK, AWAIT), names | {WATCH: watch})
             except BaseException as error:
                 return self._why_it_failed(error, watch)

@@ -25,6 +25,8 @@ ADVICE = [
     (rf"ModuleNotFoundError: .*'_?({'|'.join(NEED_A_SCREEN)})\b", NO_SCREEN),
     (r"ModuleNotFoundError", "Only the standard library, this example and the lesson's packages can be imported."),
     (r"ZeroDivisionError", "The number on the right of the division is zero."),
+    (r"ValueError: invalid literal for int", "int() reads only a whole number in digits. For decimals, use float()."),
+    (r"ValueError: could not convert string to float", "float() reads only a number in digits, such as 2.5."),
     (r"KeyError", "The dictionary has no such key: print its keys to see what it holds."),
     (r"IndexError", "There is no item at that position. Positions start at 0."),
     (r"(AttributeError|TypeError): .*'NoneType'", "This value is None: look at where it came from."),

@@ -74,6 +74,10 @@ class Guard:
 
         return apply
 
+    def patches(self) -> Callable[[], None]:
+        """Note how the standard library is patched now. Returns a function that patches it so again."""
+        return self._baseline.replacements()
+
     def undo_patches(self) -> None:
         """Make the standard library work again. The run's own modules stay, for its checks."""
         for apply, arguments in self._settings:

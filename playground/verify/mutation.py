@@ -102,11 +102,12 @@ def _statements(source: str) -> list[ast.stmt]:
 
 
 def _nodes(node: ast.AST) -> Iterator[ast.AST]:
-    """The node and what is below it, less docstrings, annotations and the inside of f-strings."""
+    """The node and what is below it, less docstrings, annotations, prompts and the inside of f-strings."""
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
         return
     yield node
-    if not isinstance(node, ast.JoinedStr):
+    is_input = isinstance(node, ast.Call) and getattr(node.func, "id", None) == "input"
+    if not isinstance(node, ast.JoinedStr) and not is_input:
         for field, value in ast.iter_fields(node):
             for child in value if isinstance(value, list) else [value]:
                 if isinstance(child, ast.AST) and field not in ("annotation", "returns"):

@@ -72,3 +72,10 @@ def test_the_example_of_proving_checks_holds_and_its_message_is_real(tmp_path):
     assert (result.returncode, "1 marked as equivalent, 0 let through" in result.stdout) == (0, True), result.stdout
     as_starter = "//// wrong\n```python\n" + program + "```\n" + message + "////\n//// solution"
     assert checked(tmp_path, {"lessons/a.md": lesson.replace("//// solution", as_starter)})[0].problems == []
+
+
+def test_the_examples_of_programs_verify_and_work_in_a_browser(tmp_path, with_node):
+    lesson = "\n".join(text for language, _, text in fences("programs.md") if language == "markdown")
+    course, _ = checked(tmp_path, {"lessons/a.md": lesson})
+    assert (course.problems, course.warnings) == ([], [])
+    assert "5 passed" in playground(tmp_path, "test").stdout

@@ -32,5 +32,9 @@ markdown_extensions:
 
 nav:
   - Home: index.md
+  - Basics:
+      - basics/asking.md
+      - basics/chance.md
+      - basics/homework.md
   - making-change.md
   - progress.md

@@ -6,7 +6,7 @@ from enum import IntEnum
 from ..outcome import Outcome
 from ..text import unix_lines
 
-FENCE = re.compile(r"^ *(`{3,}|~{3,}).*\n((?:.*\n)*?) *\1 *$", re.MULTILINE)
+FENCE = re.compile(r"^(?P<indent> *)(?P<mark>`{3,}|~{3,}).*\n(?P<code>(?:.*\n)*?) *(?P=mark) *$", re.MULTILINE)
 SPAN = re.compile(r"(`+)([^`]|[^`].*?[^`])\1(?!`)")
 NOTHING = re.compile(r"(it prints )?nothing( is printed)?( at all)?|(there is )?no output|an? (empty|blank) line", re.I)
 ANY_ERROR = re.compile(
@@ -45,7 +45,7 @@ def describe(outcome: Outcome) -> str:
 
 
 def _code_in(option: str) -> list[str]:
-    fenced = [line for fence in FENCE.finditer(option) for line in _lines(fence[2])]
+    fenced = [line.removeprefix(fence["indent"]) for fence in FENCE.finditer(option) for line in _lines(fence["code"])]
     return fenced + [span[2].strip() for span in SPAN.finditer(FENCE.sub("", option))]
 
 

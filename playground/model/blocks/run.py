@@ -69,8 +69,13 @@ class Run(Cell):
         return {**super().spec(), "controls": self.controls}
 
     @property
+    def assignments(self) -> str:
+        """The controls' first values as Python, for where there are no controls."""
+        return "".join(f"{control['name']} = {control['value']!r}\n" for control in self.controls)
+
+    @property
     def script(self) -> str:
-        return "".join(f"{control['name']} = {control['value']!r}\n" for control in self.controls) + self.code
+        return self.assignments + self.code
 
     def graded(self) -> object:
         return self.code

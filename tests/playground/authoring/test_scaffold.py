@@ -26,12 +26,18 @@ def test_the_starter_has_every_kind_of_block_and_no_warning(starter):
     assert {block.kind for block in course.blocks} == set(KINDS)
 
 
+def test_the_beginners_unit_uses_what_a_first_course_needs(starter):
+    unit = "".join(path.read_text() for path in starter.glob("lessons/basics/*.md"))
+    wanted = ["varies: true", "proves: output", "solutions: hidden", "raises:", "setup:", "edit: MoneyBox.spend", "$$"]
+    assert [words for words in wanted if words not in unit] == []
+
+
 def test_the_starter_passes_its_workflows_own_commands(starter):
     workflow = yaml.safe_load((starter / ".github/workflows/pages.yml").read_text())
     commands = [step["run"] for step in workflow["jobs"]["verify"]["steps"] if step.get("run", "").startswith("playg")]
     results = [playground(starter, *line.replace("auto", "2").split()[1:]) for line in commands]
     assert [result.returncode for result in results] == [0, 0, 0], results[-1].stdout
-    assert "6 passed" in results[-1].stdout
+    assert "21 passed" in results[-1].stdout
     assert "MkDocs" not in results[1].stdout
     assert workflow["jobs"]["deploy"]["needs"] == "verify"
 

@@ -49,3 +49,19 @@ def test_an_updated_output_keeps_its_link_and_its_mode(tmp_path):
     replace_in(tmp_path / "lessons/a.md", "before", "after")
     checked(tmp_path)
     assert (output.is_symlink(), real.read_text(), real.stat().st_mode & 0o777) == (True, "after\n", 0o640)
+
+
+def test_lessons_of_one_name_each_have_their_own_outputs(tmp_path):
+    def stored():
+        return {
+            path.relative_to(tmp_path / "examples/lab/outputs").as_posix(): path.read_text()
+            for path in tmp_path.rglob("*.txt")
+        }
+
+    first = {"lessons/week1/lab.md": block("run", "q1", "print(1)") + block("run", "own", "print(0)")}
+    checked(tmp_path, first)
+    assert checked(tmp_path, {"lessons/week2/lab.md": block("run", "q1", "print(2)")})[0].problems == []
+    assert stored() == {"own.txt": "0\n", "week1/lab/q1.txt": "1\n", "week2/lab/q1.txt": "2\n"}
+    assert checked(tmp_path, update=False)[0].problems == []
+    checked(tmp_path, {"lessons/week2/lab.md": block("run", "q2", "print(2)")})
+    assert stored() == {"own.txt": "0\n", "q1.txt": "1\n", "q2.txt": "2\n"}

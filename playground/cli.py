@@ -76,6 +76,29 @@ def new(folder: Path, full: bool) -> None:
     click.echo(f"Created {folder}. Next: go there and run `playground serve --update`.")
 
 
+@main.command("import")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--force", is_flag=True, help="Replace a lesson of the same name.")
+def import_(files: tuple[Path, ...], force: bool) -> None:
+    """Make a lesson of each Jupyter notebook, and run it. A FILE may be a folder of notebooks."""
+    from .authoring.importing import find_notebooks, import_notebooks
+
+    config = _config()
+    written, has_failed = [], False
+    for done in import_notebooks(config, find_notebooks(files), force):
+        if done.refusal:
+            click.echo(f"{done.notebook} was not imported: {done.refusal}.")
+        else:
+            click.echo("\n  ".join([f"Wrote {done.lesson} from {done.notebook}.", *done.notes]))
+            written.append(Path(done.lesson).name)
+        if done.problems:
+            click.echo(summarise(done.problems))
+        has_failed |= bool(done.refusal) or any(problem.severity == "error" for problem in done.problems)
+    if unlisted := [name for name in written if config.nav and name not in str(config.nav)]:
+        click.echo("\n  - ".join(["For the menu, add this under `nav` in mkdocs.yml:", *unlisted]))
+    sys.exit(int(has_failed))
+
+
 @main.command()
 def pin() -> None:
     """Copy this engine into the course, for its workflow to install."""
@@ -220,7 +243,7 @@ def _verified(config: "MkDocsConfig") -> "Course":
     from .verify import verify
 
     course = load_course(config)
-    verify(course)
+    verify(course, to_publish=True)
     _show(course.problems, course)
     if course.problems:
         sys.exit(1)

@@ -22,6 +22,7 @@ from mkdocs.utils import CountHandler, get_relative_url, is_error_template
 
 from .extension import PlaygroundExtension
 from .model.course import load_course
+from .model.folder import BACKUP
 from .model.problems import Mistake, Problem, SetupError, annotate, summarise
 from .publish import maths
 from .publish.assets import collect_assets
@@ -46,6 +47,8 @@ class Settings(Config):  # type: ignore[no-untyped-call]
     solutions = config_options.Choice(("shown", "hidden"), default="shown")
     prove_on = config_options.Choice(("both", "browser"), default="both")
     maths = config_options.Type(bool, default=False)
+    package_mirror = config_options.Optional(config_options.Type(str))
+    package_lock = config_options.Optional(config_options.Type(str))
     strings = config_options.DictOfItems(config_options.Type(str), default={})
 
 
@@ -87,7 +90,9 @@ class PlaygroundPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
                 fetch_packages(self.course)
             else:
                 # Starting Pyodide would hold up every reload.
-                self._note_changes(verify(self.course, self.updating, pyodide=not self.serving))
+                self._note_changes(
+                    verify(self.course, self.updating, pyodide=not self.serving, to_publish=not self.serving)
+                )
             self.assets = collect_assets(self.course)
         annotate(self.course.problems, self.course.root)
         if self.course.drafts_notice and not self.serving:
@@ -117,6 +122,8 @@ class PlaygroundPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
             log.info("removed %s, which no block uses", path.relative_to(self.course.root).as_posix())
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        for backup in [file for file in files if BACKUP.fullmatch(posixpath.basename(file.src_uri))]:
+            files.remove(backup)
         # Pages are built from the text that was verified, whatever the file's encoding and whatever is saved meanwhile.
         for file in files.documentation_pages(inclusion=InclusionLevel.is_in_serve):
             if page := self.pages.get(file.src_uri):

@@ -17,6 +17,7 @@ from mkdocs.config.defaults import MkDocsConfig
 
 from ..extension import Expander
 from ..model.course import Course
+from ..model.folder import BACKUP
 from ..model.problems import SetupError
 from ..publish import maths
 from ..publish.assets import Assets, collect_assets
@@ -52,7 +53,7 @@ def build_with_zensical(course: Course, config: MkDocsConfig) -> bool:
 def _stage_pages(course: Course, docs_dir: Path, stage: Path) -> None:
     # Under its own name, so that Zensical's messages and its links to the repository still name the real files.
     docs = stage / docs_dir.name
-    shutil.copytree(docs_dir, docs)
+    shutil.copytree(docs_dir, docs, ignore=lambda folder, names: list(filter(BACKUP.fullmatch, names)))
     for draft in course.drafts:
         (docs / draft.source).unlink()
     expander = Expander(course)

@@ -46,12 +46,15 @@ def watch(clock_shift: float) -> None:
 
 
 class Witness(cpython.Process):
-    """Adds to the reply what was noted between a request's first event and its last."""
+    """Adds to the reply what was noted between a request's first event and its last.
+
+    In a notebook, it is what was noted since its first cell, on which the later ones depend.
+    """
 
     _noted = b""
 
     def emit(self, event: RunEvent) -> None:
-        if not self._noted:
+        if not self._noted and not event.get("continues"):
             _used[:] = bytes(len(SOURCES))
         self._noted = bytes(_used)
         super().emit(event)

@@ -44,6 +44,8 @@ class Browser:
             self._bridge.write(event["stream"], event["text"])
         elif event["type"] == "capped":
             self._bridge.send('{"type": "capped"}')
+        elif event["type"] == "display":
+            self._bridge.display(event["kind"], event["data"], event["alt"], event["text"])
         else:
             self._bridge.send(json.dumps(event))
 
@@ -55,6 +57,14 @@ class Browser:
         self._timers.clear()
         # A task left behind would wake up, and print, during some other cell's run.
         return reusable and asyncio.all_tasks() <= {asyncio.current_task()}
+
+    def preload(self, packages: str) -> None:
+        """Import a lesson's packages, given as JSON, while this interpreter is still the spare."""
+        self._kernel.release()
+        self._kernel.guard.add_packages(**json.loads(packages))
+
+    def holds_notebook(self) -> bool:
+        return self._kernel.notebook is not None
 
     def library_installed(self) -> None:
         self._deferred = frozenset()

@@ -15,18 +15,21 @@ READS_PAST_THE_END = 100  # then the code is taken to be asking again for ever
 
 
 class Dialogue(NamedTuple):
-    """A run's output with nothing of what was typed. A prompt is the text on the line where the typing began."""
+    """Ways to write a run's output with less than a terminal shows. A prompt is the text on the line of the typing."""
 
     printed: str  # no prompts
     prompted: str  # each prompt on a line of its own
     piped: str  # each prompt joined to what follows, as when the input comes from a file
+    answered: str  # no prompts, but the typed lines
 
 
 def without_typing(pieces: Iterable[tuple[Stream, str]]) -> Dialogue:
     """`pieces` are a run's output events, in order."""
     turns: list[list[str]] = [[]]
+    typed = []
     for stream, text in pieces:
         if stream == "stdin":
+            typed.append(text)
             turns.append([])
         else:
             turns[-1].append(text)
@@ -34,6 +37,7 @@ def without_typing(pieces: Iterable[tuple[Stream, str]]) -> Dialogue:
     return Dialogue(
         printed="".join(text[: text.rfind("\n") + 1] for text in asking) + last,
         prompted="".join(text if text[-1:] in ("", "\n") else text + "\n" for text in asking) + last,
+        answered="".join(text[: text.rfind("\n") + 1] + line for text, line in zip(asking, typed, strict=True)) + last,
         piped="".join(asking) + last,
     )
 

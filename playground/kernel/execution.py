@@ -3,6 +3,7 @@
 import ast
 import builtins
 import json
+import re
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -14,9 +15,23 @@ from .definitions import replace_members
 from .dialogue import Script, without_typing
 from .guard import Guard
 from .host import host_module
-from .protocol import CELL, Check, Failure, Files, Given, Pictures, Platform, Request, Verdict, Written
+from .protocol import (
+    CELL,
+    Check,
+    Failure,
+    Files,
+    Given,
+    Pictures,
+    Platform,
+    Request,
+    Result,
+    RunEvent,
+    Started,
+    Verdict,
+    Written,
+)
 from .recorder import Recorder, Run
-from .streams import Console, silent_console
+from .streams import silent_console, without_progress
 from .workspace import Workspace
 from .written import flush_open_files, written_files
 
@@ -29,7 +44,7 @@ SHOWN_WITH_A_VERDICT = 2_000  # characters of output
 
 
 class Execution:
-    """Call `lay_out`, then `perform`, and then the others. One that is not shown emits nothing."""
+    """Call `lay_out`, `announce` and `perform`, and then the others. One that is not shown emits nothing."""
 
     def __init__(
         self,
@@ -41,17 +56,29 @@ class Execution:
         is_shown: bool,
     ) -> None:
         self.platform, self.workspace, self.guard = platform, workspace, guard
-        self.request, self.given = request, given or Given(stdin=[], setup="")
         self.example, self.program = request.get("example", "example"), request.get("program", "agent.py")
         self.is_whole_program = request.get("wholeProgram", False)
-        read_line = self._script().read_line if given else platform.read_line
-        self.console = Console(platform.emit, read_line) if is_shown else silent_console(read_line)
+        self.console = silent_console()
+        self._member_lines: dict[str, range] = {}
+        self._setup_names: dict[str, Any] = {"__builtins__": vars(builtins)}
+        self._redo_patches: Callable[[], None] = lambda: None
+        self.take(request, given, is_shown)
+
+    def take(self, request: Request, given: Given | None, is_shown: bool) -> None:
+        self.request, self.given = request, given or Given(stdin=[], setup="")
+        self._read_line = self._script().read_line if given else self.platform.read_line
+        self._emit = _described(self.platform.emit, request.get("alt", [])) if is_shown else lambda event: None
+        self.console.start_over(self._emit, self._read_line)
         self.failure: Failure | None = None
         self.exited = False
         self.exit_code = 0
-        self._member_lines: dict[str, range] = {}
-        self._setup_names: dict[str, Any] = {"__builtins__": vars(builtins)}
-        self._redo_setup: Callable[[], None] = lambda: None
+
+    def announce(self) -> None:
+        """Start the clock."""
+        started = Started(type="started")
+        if self.given["stdin"]:
+            started["stdin"] = self.given["stdin"]
+        self.platform.emit(started)
 
     def lay_out(self, files: Files) -> None:
         """Put the example on disk, as the author wrote it."""
@@ -61,22 +88,44 @@ class Execution:
 
     async def perform(self) -> None:
         """Run the code with its edits. Afterwards `failure` says how it ended."""
-        sys.modules["host"] = host_module(self.platform)
-        self.original = self._load_original()
-        self._write_edits()
+        self._open()
         self.views = self._load_views()
         wanted = getattr(self.views, "RECORD", ())
         self.recorder = Recorder(wanted, self.workspace.filenames.__contains__, lambda: self.console.line)
-        self.module = self.workspace.new_module(self.program)
         error = await self._run_cell()
         if isinstance(error, SystemExit) and self.is_whole_program:
             self._exit_with(error.code)
-        elif isinstance(error, SystemExit) and not error.code and not self.request.get("checks"):
+        elif isinstance(error, SystemExit) and not error.code and not self.is_graded:
             self.exited = True
         elif error:
             self.failure = self._describe(error)
-        if self.workspace.dirty and (self.is_whole_program or not self.request.get("checks")):
+        if self.workspace.dirty and (self.is_whole_program or not self.is_graded):
             flush_open_files()
+
+    @property
+    def is_graded(self) -> bool:
+        return bool(self.request.get("checks") or self.request.get("tests"))
+
+    def result(self, verdicts: list[Verdict]) -> Result:
+        result = Result(type="result", failure=self.failure, verdicts=verdicts, exited=self.exited)
+        if "\r" in (text := self.console.text) and (settled := without_progress(text)) != text:
+            result["transcript"] = settled
+        return result
+
+    def run_tests(self) -> list[Verdict]:
+        """Those of the request's test files."""
+        if not self.request.get("tests"):
+            return []
+        self.apply_program_settings()
+        try:
+            with silent_console().attached():
+                from .grading import run_tests
+
+                return run_tests(self.request["tests"])
+        except BaseException as error:
+            return [Verdict(label="", passed=False, message=f"The tests stopped with {type(error).__name__}: {error}")]
+        finally:
+            self.guard.undo_patches()
 
     def written(self) -> Written:
         return written_files(self.workspace.root, self.files)
@@ -87,7 +136,7 @@ class Execution:
         # Version 0.1.0 put what was typed into `output`, and checks that were written for it may expect that.
         output = dialogue.prompted if self.is_whole_program or "given" in check else self.console.text
         names = vars(self.module) | self._setup_names | {"output": output, "original": self.original}
-        if self.is_whole_program:
+        if self.is_whole_program or "notebook" in self.request:
             names |= {"printed": dialogue.printed, "exit_code": self.exit_code}
         complaint = _ended_by(self.failure, self.program) if self.failure else await self._try(check["code"], names)
         verdict = Verdict(label=check["label"], passed=complaint is None, message=complaint or "")
@@ -110,6 +159,17 @@ class Execution:
 
     def _script(self) -> Script:
         return Script(self.given["stdin"], self.workspace.filenames.__contains__)
+
+    def _open(self) -> None:
+        """Get ready to load the program."""
+        sys.modules["host"] = host_module(self.platform)
+        self.original = self._load_original()
+        self._write_edits()
+        self.module = self.workspace.new_module(self.program)
+        sys.modules["__main__"] = self.module
+        sys.argv = [self.program, *self.request.get("argv", [])]
+        if not self.is_whole_program:
+            vars(builtins)["display"] = _display
 
     def _load_original(self) -> ModuleType | None:
         if self.is_whole_program or not any("original" in check["code"] for check in self.request.get("checks", [])):
@@ -154,25 +214,23 @@ class Execution:
         return views
 
     async def _run_cell(self) -> BaseException | None:
-        names = vars(self.module)
-        edits = {name: text for name, text in self.request.get("edits", {}).items() if name.isidentifier()}
-        sys.argv = [self.program, *self.request.get("argv", [])]
-        sys.modules["__main__"] = self.module
         self.guard.armed = True
         with ExitStack() as stack:
             try:
                 self._set_up()  # before the console is attached, which would count as one of its patches
                 stack.enter_context(self.console.attached())
+                code = self.request.get("code", "")
+                provide_ipython([code, *self.request.get("edits", {}).values()])
                 if self.is_whole_program or "argv" in self.request:
-                    names["__name__"] = "__main__"
+                    self.module.__name__ = "__main__"
                     stack.enter_context(self.recorder.recording())
-                    self.workspace.load(self.module, self.program, edits)
+                    self._load_program()
                 else:
-                    self.workspace.load(self.module, self.program, edits)
-                    names.update(self.request.get("values", {}), __name__="__main__")
-                    names.setdefault("host", sys.modules["host"])
+                    self._load_program()
+                    vars(self.module).update(self.request.get("values", {}))
                     stack.enter_context(self.recorder.recording())
-                    await self._execute(self.workspace.compile(self.request.get("code", ""), CELL, AWAIT), names)
+                    await self._execute(self.workspace.compile(code, CELL, AWAIT), vars(self.module))
+                show_figures()
             except BaseException as error:
                 return error
             finally:
@@ -180,11 +238,18 @@ class Execution:
                 self.guard.undo_patches()  # before any more of the standard library runs
         return None
 
+    def _load_program(self) -> None:
+        edits = {name: text for name, text in self.request.get("edits", {}).items() if name.isidentifier()}
+        self.workspace.load(self.module, self.program, edits)
+        if not self.is_whole_program:
+            vars(self.module).update(__name__="__main__")
+            vars(self.module).setdefault("host", sys.modules["host"])
+
     def _set_up(self) -> None:
         """Run the author's setup. Its checks get its names, and its patches with whatever those have recorded."""
         if self.given["setup"]:
             exec(compile(self.given["setup"], SETUP, "exec", dont_inherit=True), self._setup_names)
-            self._redo_setup = self.guard.patches()
+            self._redo_patches = self.guard.patches()
 
     def _exit_with(self, code: object) -> None:
         """As the `python` command does, print anything but a number."""
@@ -204,7 +269,7 @@ class Execution:
         """Run a check's code, which reads the input from its start. Returns why it failed, if it did."""
         watch = Watch(code)
         self.apply_program_settings()
-        self._redo_setup()
+        self._redo_patches()
         with silent_console(self._script().read_line).attached():
             try:
                 await self._execute(watch.compile(CHECK, AWAIT), names | {WATCH: watch})
@@ -228,15 +293,64 @@ class Execution:
 
         failure = describe(error, self.workspace.filenames)
         for name, lines in self._member_lines.items():
-            if (line := failure["lines"].get(self.program, 0)) in lines:
-                failure["lines"][f"<{name}>"] = lines.index(line) + 1
+            _count_from_editor(failure, self.program, f"<{name}>", lines)
         return failure
+
+
+def _display(*values: object, **options: Any) -> None:
+    """Show each value as a notebook does."""
+    from .display import display  # most runs never need it
+
+    display(*values, **options)
+
+
+def show_figures() -> None:
+    """Those that the code has left open."""
+    if "matplotlib.pyplot" in sys.modules:
+        from .figures import show_open_figures
+
+        show_open_figures()
+
+
+def provide_ipython(sources: list[str]) -> None:
+    if any("IPython" in source for source in sources):
+        from .ipython_display import install
+
+        install()
+
+
+def _described(emit: Callable[[RunEvent], None], descriptions: list[str]) -> Callable[[RunEvent], None]:
+    """`emit`, with the author's alternative text on each image in turn."""
+    left = list(descriptions)
+
+    def emit_described(event: RunEvent) -> None:
+        if left and event["type"] == "display" and event["kind"] not in ("html", "markdown"):
+            event["alt"] = left.pop(0)
+        emit(event)
+
+    return emit_described
+
+
+def _count_from_editor(failure: Failure, program: str, editor: str, lines: range) -> None:
+    """An edited method ran as these lines of the program. The learner knows them by their numbers in the editor."""
+
+    def renumbered(found: re.Match[str]) -> str:
+        if int(found["line"]) not in lines:
+            return found[0]
+        return f"{found['before'].replace(program, editor)}{lines.index(int(found['line'])) + 1}"
+
+    places = (
+        rf'(?P<before>File "{re.escape(program)}", line |^\w*(Syntax|Indentation)Error: .* (on|at) line )(?P<line>\d+)'
+    )
+    failure["traceback"] = re.sub(places, renumbered, failure["traceback"], flags=re.MULTILINE)
+    if (line := failure["lines"].get(program, 0)) in lines:
+        failure["lines"][editor] = lines.index(line) + 1
 
 
 def _ended_by(failure: Failure, program: str) -> str:
     """The message of a check whose own run raised an exception."""
-    lines = [line for name, line in failure["lines"].items() if name.startswith("<") and name != CELL]
-    line = lines[-1] if lines else failure["lines"].get(program)
+    lines = [line for name, line in failure["lines"].items() if name.startswith("<") and not name.startswith("<cell")]
+    line = lines[-1] if lines else failure["lines"].get(program) or failure["lines"].get(CELL)
     raised = f"Your code raised {failure['type']}{f' on line {line}' if line else ''}: {failure['message']}"
     return "\n".join(filter(None, [raised.removesuffix(": "), failure["advice"]]))
 

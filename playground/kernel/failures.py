@@ -20,10 +20,12 @@ ADVICE = [
     (r"UnboundLocalError", "The function assigns to this name, so it is local there and has no value yet."),
     (
         r"NameError",
-        "Nothing has this name yet: check its spelling. Each run starts afresh, without other cells' names.",
+        "Nothing has this name yet: check its spelling.",
     ),
     (rf"ModuleNotFoundError: .*'_?({'|'.join(NEED_A_SCREEN)})\b", NO_SCREEN),
     (r"ModuleNotFoundError", "Only the standard library, this example and the lesson's packages can be imported."),
+    (r"ZoneInfoNotFoundError", "The browser has no time zones of its own: the lesson needs `packages: [tzdata]`."),
+    (r"(AttributeError|ImportError): .*'(pbkdf2_hmac|scrypt)'", "The browser's hashlib has no pbkdf2_hmac or scrypt."),
     (r"ZeroDivisionError", "The number on the right of the division is zero."),
     (r"ValueError: invalid literal for int", "int() reads only a whole number in digits. For decimals, use float()."),
     (r"ValueError: could not convert string to float", "float() reads only a number in digits, such as 2.5."),
@@ -56,6 +58,8 @@ def describe(error: BaseException, learner_files: Collection[str]) -> Failure:
         lines[error.filename] = error.lineno or 1
     name, message = type(error).__name__, str(report)[:2000]
     advice = next((sentence for pattern, sentence in ADVICE if re.match(pattern, f"{name}: {message}")), "")
+    if name == "NameError" and not any(file.startswith("<cell ") for file in learner_files):  # not in a notebook
+        advice += " Each run starts afresh, without other cells' names."
     if slip := find_slip(error, learner_files):
         advice, lines[slip.filename] = slip.advice, slip.line
     if isinstance(error, HostError) or isinstance(error.__context__, HostError):

@@ -4,12 +4,14 @@ import builtins
 import gc
 import os
 import sys
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 from os.path import abspath
 from sys import get_int_max_str_digits as _get_digit_limit
 from sys import getrecursionlimit as _get_recursion_limit
+from types import ModuleType
 from typing import Any
 
 from .baseline import Baseline
@@ -29,7 +31,8 @@ LASTING_EVENTS = {"sys.addaudithook", "_thread.start_new_thread", "subprocess.Po
 # Through these, or in their C state, a cell can change what no Python-level copy shows.
 LASTING_IMPORTS = {"js", "pyodide_js", "ctypes", "_ctypes", "tracemalloc", "faulthandler"}
 CSV_FIELD_LIMIT = 131_072
-IMPORTS_THAT_ACT = {"this", "antigravity"}
+LASTING_MODULES = sys.stdlib_module_names - {"this", "antigravity"}  # importing those two does something
+MATPLOTLIB_BACKEND = f"module://{__package__}.matplotlib_backend"
 
 
 class Guard:
@@ -39,7 +42,7 @@ class Guard:
         self.reusable = True
         self.armed = False
         self._workspace = workspace
-        self._lasting_modules = sys.stdlib_module_names - IMPORTS_THAT_ACT
+        self._packages: str | None = None
         self._settings: list[tuple[Any, tuple[Any, ...]]] = [
             (sys.settrace, (None,)),
             (sys.setprofile, (None,)),
@@ -58,11 +61,25 @@ class Guard:
         gc.freeze()  # collections then visit only what runs create
 
     def add_packages(self, path: str, imports: list[str]) -> None:
-        """Import a lesson's packages once, and make them part of the clean state."""
+        """Make a lesson's packages importable for this run. They are never part of the clean state."""
         if path not in sys.path:
             sys.path.append(path)
-            self._lasting_modules |= frozenset(imports)
-            self._keep_loaded(imports)
+            libraries = os.pathsep.join(filter(None, [os.environ.get("LD_LIBRARY_PATH"), path]))
+            settings = os.path.join(os.path.dirname(self._workspace.root), "matplotlib")
+            os.environ.update(LD_LIBRARY_PATH=libraries, MPLBACKEND=MATPLOTLIB_BACKEND, MPLCONFIGDIR=settings)
+            warnings.filterwarnings("ignore", "tqdm:disabling monitor")  # the browser has no threads, and needs none
+        self._packages = path
+        self._import(imports)
+
+    @property
+    def has_extensions(self) -> bool:
+        """Whether a package's compiled code is loaded. That can be neither unloaded nor put back as it was."""
+        if self._packages is None:
+            return False
+        files = (vars(module).get("__file__") for module in list(sys.modules.values()) if type(module) is ModuleType)
+        return any(
+            type(file) is str and file.endswith((".so", ".pyd")) and file.startswith(self._packages) for file in files
+        )
 
     def program_settings(self) -> Callable[[], None]:
         """Note the limits that the program has set. Returns a function that sets them again, for its checks."""
@@ -87,6 +104,10 @@ class Guard:
     def restore(self) -> None:
         """Go back to the clean state."""
         self.undo_patches()
+        if self.has_extensions:
+            self.reusable = False
+            self._workspace.forget_modules()  # the most that can be done for the checks that are still to run
+            return
         imported = [name for name in sys.modules if name not in self._baseline.module_names]
         self._baseline.restore()
         gc.collect()
@@ -95,17 +116,17 @@ class Guard:
         if csv := sys.modules.get("_csv"):
             csv.field_size_limit(CSV_FIELD_LIMIT)
         # Import afresh the libraries that the run imported, so that later runs do not wait for them.
-        wanted = [name for name in imported if name.partition(".")[0] in self._lasting_modules]
+        wanted = [name for name in imported if name.partition(".")[0] in LASTING_MODULES]
         if wanted and self.reusable:
-            self._keep_loaded(wanted)
+            self._import(wanted)
+            self.accept()
 
-    def _keep_loaded(self, names: list[str]) -> None:
+    def _import(self, names: list[str]) -> None:
         with silent_console().attached():
             for name in names:
                 # If a cell needs the module, its own import will fail the same way, with a traceback.
                 with suppress(Exception):
                     import_module(name)
-        self.accept()
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if not self.armed:
@@ -125,6 +146,6 @@ class Guard:
 
     def _is_inside(self, path: Any) -> bool:
         try:
-            return isinstance(path, int) or str(abspath(path)).startswith(self._workspace.root)
+            return isinstance(path, int) or path == os.devnull or str(abspath(path)).startswith(self._workspace.root)
         except Exception:
             return False  # the cell removed its own folder, or patched os.path

@@ -31,7 +31,24 @@ class Check(TypedDict):
 
 class Packages(TypedDict):
     path: str  # a site-packages folder
-    imports: list[str]
+    imports: list[str]  # to import before the time limit starts. They make an interpreter good for one run.
+
+
+class Step(TypedDict):
+    """A cell of a notebook lesson, as it runs for those below it."""
+
+    id: str
+    code: str
+    values: dict[str, Any]
+    stdin: list[str]
+    mayFail: bool  # the cells below go on after an exception in it
+
+
+class InNotebook(TypedDict):
+    """A cell's place in a notebook lesson. Its result is always that of running `above` from a clean start."""
+
+    id: str
+    above: list[Step]
 
 
 class Request(TypedDict, total=False):
@@ -50,6 +67,9 @@ class Request(TypedDict, total=False):
     argv: list[str]  # run the program as a terminal would, in place of a cell
     wholeProgram: bool  # the program is the learner's own: it runs as `__main__`, and may end with sys.exit()
     given: Given  # without it, the platform is asked for each line of input
+    notebook: InNotebook
+    tests: list[str]  # pytest or unittest files of the example, to run after the checks
+    alt: list[str]  # the author's descriptions of the images that the run shows, in order
     listFiles: bool  # emit the files that the run wrote
 
 
@@ -85,11 +105,20 @@ Stream = Literal["stdout", "stderr", "stdin"]
 class Started(TypedDict):
     """The files and packages are in place. The time limit counts from here.
 
-    It comes once more for each check that has a run of its own. Those runs are first, and print nothing.
+    It comes again for each check that has a run of its own, and for each cell above that has to run. Those are first,
+    and print nothing.
     """
 
     type: Literal["started"]
     stdin: NotRequired[list[str]]  # the author's input for this run, if there is any
+    above: NotRequired[int]  # the position of the cell above that is starting
+    continues: NotRequired[bool]  # from what an earlier request left
+
+
+class Declined(TypedDict):
+    """The only event of a request that this interpreter cannot get clean for. It needs a new one."""
+
+    type: Literal["declined"]
 
 
 class Output(TypedDict):
@@ -98,6 +127,16 @@ class Output(TypedDict):
     type: Literal["output"]
     stream: Stream
     text: str
+
+
+class Display(TypedDict):
+    """A value or a figure. `data` is the learner's, so HTML and Markdown must be sanitised. An image is in base64."""
+
+    type: Literal["display"]
+    kind: Literal["html", "markdown", "png", "jpeg", "svg+xml"]
+    data: str
+    alt: str
+    text: str  # what stands for it in a stored output
 
 
 class Capped(TypedDict):
@@ -121,6 +160,8 @@ class Result(TypedDict):
     failure: Failure | None
     verdicts: list[Verdict]
     exited: bool
+    failedAbove: NotRequired[int]  # the position of the cell above whose failure this is
+    transcript: NotRequired[str]  # the output as it is stored, where that is not just the events' texts
 
 
 class Pictures(TypedDict):
@@ -131,14 +172,14 @@ class Pictures(TypedDict):
     failure: Failure | None
 
 
-RunEvent = Started | Output | Capped | Written | Result | Pictures
+RunEvent = Started | Declined | Output | Display | Capped | Written | Result | Pictures
 
 
 class Platform(Protocol):
     """The few things that differ between the two Pythons."""
 
     def emit(self, event: RunEvent) -> None:
-        """Pass an event on. `Output` and `Capped` come while the cell may have patched the standard library."""
+        """Pass an event on. What is shown comes while the cell may have patched the standard library."""
 
     def read_line(self) -> str | None:
         """A line for input(), or None at the end of input."""

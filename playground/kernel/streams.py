@@ -3,12 +3,13 @@
 import builtins
 import codecs
 import io
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from .protocol import RunEvent, Stream
+from .protocol import Display, RunEvent, Stream
 
 # A private copy of the builtins, because print() lands here while a cell may have patched the real ones.
 globals()["__builtins__"] = dict(vars(builtins))
@@ -17,13 +18,41 @@ MAX_CHARACTERS = 200_000
 MAX_LINES = 5_000
 # Past this many writes, wait for the end of a line: each one is a message to the page.
 EAGER_WRITES = 2_000
+MAX_DISPLAYS, MAX_DISPLAYED = 200, 20_000_000  # the second in characters, for all of them together
+BAR_TIMES = r"\[[\d:]+[<,] ?[^\]\r\n]*(?:/s|s/\w+)"  # as in tqdm's "[00:01<00:04, 9.5it/s"
+
+_attached: list["Console"] = []
+
+
+def current_console() -> "Console":
+    """The one that print() writes to."""
+    return _attached[-1] if _attached else silent_console()
+
+
+def without_progress(text: str) -> str:
+    """The text with only the last state of each progress bar, less its times, which differ in every run."""
+    if not re.search(BAR_TIMES, text):
+        return text
+    lines = []
+    for line in text.split("\n"):
+        *earlier, last = line.split("\r")
+        states = [state for state in earlier if state.strip() and not re.search(BAR_TIMES, state)]
+        settled, bars = re.subn(BAR_TIMES, "[time", last)
+        lines.append("\r".join([*states, settled.rstrip() if bars else settled]))
+    return "\n".join(lines)
 
 
 class Console:
     """Collects what a run prints, and emits it as events."""
 
     def __init__(self, emit: Callable[[RunEvent], None], read_line: Callable[[], str | None]) -> None:
+        self._streams: dict[str, Any] = {}
+        self.start_over(emit, read_line)
+
+    def start_over(self, emit: Callable[[RunEvent], None], read_line: Callable[[], str | None]) -> None:
+        """Collect another run. The streams stay the same objects, since a logger of an earlier cell may hold one."""
         self.line = 0
+        self._displays = self._displayed = 0
         self.capped = False
         self._emit = emit
         self._read_line = read_line
@@ -56,6 +85,21 @@ class Console:
         if self.capped:
             self._emit({"type": "capped"})
 
+    def display(self, event: Display) -> None:
+        """Show something on lines of its own. In `text`, its stand-in counts as printed."""
+        if self.pieces and not self.pieces[-1][1].endswith("\n"):
+            self.write("stdout", "\n")
+        if self.capped:
+            return
+        self.flush()
+        self._displays += 1
+        self._displayed += len(event["data"]) + len(event["text"])
+        self.capped = self._displays > MAX_DISPLAYS or self._displayed > MAX_DISPLAYED
+        if not self.capped:
+            self.pieces.append(("stdout", event["text"]))
+            self.line += event["text"].count("\n")
+        self._emit({"type": "capped"} if self.capped else event)
+
     def flush(self) -> None:
         if self._held:
             held, self._held = self._held, ""
@@ -74,23 +118,33 @@ class Console:
     def attached(self) -> Iterator[None]:
         """Make this console the standard streams for a while."""
         names = sys.__dict__
-        streams = {
-            "stdin": _Input(self),
-            "stdout": _text_output(self, "stdout", "strict"),
-            "stderr": _text_output(self, "stderr", "backslashreplace"),
-        }
-        streams |= {f"__{name}__": stream for name, stream in streams.items()}
+        if not self._streams or not all(map(_is_open, self._streams.values())):
+            self._streams = {
+                "stdin": _Input(self),
+                "stdout": _text_output(self, "stdout", "strict"),
+                "stderr": _text_output(self, "stderr", "backslashreplace"),
+            }
+        streams = self._streams | {f"__{name}__": stream for name, stream in self._streams.items()}
         before = {name: names[name] for name in streams}
         names.update(streams)
+        _attached.append(self)
         try:
             yield
         finally:
+            _attached.pop()
             names.update(before)
             self.flush()
 
 
 def silent_console(read_line: Callable[[], str | None] = lambda: None) -> Console:
     return Console(lambda event: None, read_line)
+
+
+def _is_open(stream: io.TextIOBase) -> bool:
+    try:
+        return not stream.closed
+    except ValueError:  # a cell has detached its buffer
+        return False
 
 
 class _Output(io.RawIOBase):

@@ -3,7 +3,6 @@
 import __future__
 
 import ast
-import binascii
 import builtins
 import linecache
 import os
@@ -14,6 +13,7 @@ from functools import lru_cache
 from importlib.machinery import FileFinder, SourceFileLoader
 from types import CodeType, ModuleType
 
+from .binary import as_bytes
 from .definitions import definitions
 from .protocol import Binary, Files
 
@@ -69,11 +69,15 @@ class Workspace:
                 del sys.modules[name]
 
     def compile(self, source: str, filename: str, flags: int = 0) -> CodeType:
-        """Compile the learner's code, and count `filename` among the learner's files."""
+        """Compile the learner's code."""
+        self.remember(source, filename)
+        return _compile(source, filename, flags)
+
+    def remember(self, source: str, filename: str) -> None:
+        """Count `filename` among the learner's files."""
         self.filenames.add(filename)
         # Tracebacks and inspect then find the text, even if the cell deletes the file.
         linecache.cache[filename] = (len(source), None, [line + "\n" for line in source.split("\n")], filename)
-        return _compile(source, filename, flags)
 
     def new_module(self, filename: str) -> ModuleType:
         module = ModuleType(os.path.splitext(os.path.basename(filename))[0])
@@ -116,10 +120,6 @@ class Workspace:
         path = os.path.abspath(path)
         base = self.folder if path.startswith(os.path.join(self.folder, "")) else self.root
         return self.compile(source, os.path.relpath(path, base).replace(os.sep, "/"))
-
-
-def as_bytes(content: str | Binary) -> bytes:
-    return content.encode(errors="replace") if isinstance(content, str) else binascii.a2b_base64(content["base64"])
 
 
 def _loader(compile_file: Callable[[str, str], CodeType]) -> type[SourceFileLoader]:

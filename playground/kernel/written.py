@@ -1,14 +1,13 @@
 """The files that a run has left in its example, for the page to show."""
 
-import binascii
 import gc
 import io
 import os
 from collections.abc import Iterator
 from contextlib import suppress
 
+from .binary import as_base64, as_bytes
 from .protocol import Binary, Files, Written
-from .workspace import as_bytes
 
 MAX_FILES, MAX_BYTES = 100, 5_000_000  # the second is for all of them together
 
@@ -52,4 +51,4 @@ def _content(data: bytes) -> str | Binary:
     with suppress(UnicodeDecodeError):
         if b"\0" not in data:
             return data.decode()
-    return {"base64": binascii.b2a_base64(data, newline=False).decode()}
+    return {"base64": as_base64(data)}

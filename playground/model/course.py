@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import cache, cached_property
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -19,11 +20,13 @@ from .example import Example
 from .folder import Folder, require_plain_name
 from .options import read_options
 from .page import FrontMatter, Page
-from .problems import Mistake, Problem, Severity, suggest
+from .problems import Mistake, Problem, SetupError, Severity, suggest
 from .renames import Renames, read_renames
 from .scan import Scanner
 from .strings import load_strings
 from .text import read_text
+
+MAX_NOTEBOOK_BLOCKS = 1_000
 
 
 @dataclass
@@ -42,6 +45,8 @@ class Course:
     renames: Renames = field(default_factory=Renames)
     prove_on: str = "both"
     maths: bool = False
+    package_mirror: str | None = None  # an address
+    package_lock: Path | None = None
     shows_key: bool = False  # every answer is on the page, for the author to print
 
     @property
@@ -79,6 +84,8 @@ class Course:
 def load_course(config: MkDocsConfig, with_drafts: bool = False) -> Course:
     """Read the lessons and their examples. Mistakes do not raise: they are collected in `Course.problems`."""
     settings = config.plugins["playground"].config
+    if slip := next((key for key in settings if key != "solutions" and _is_slip(key.lower(), "solutions")), None):
+        raise SetupError(f"mkdocs.yml: there is no setting `{slip}`: did you mean `solutions: hidden`?")
     root = Path(config.config_file_path).resolve().parent
     reader = _Reader(root, _foreign_blocks(config), settings)
     order = {source: position for position, source in enumerate(_navigation(config.nav))}
@@ -96,6 +103,7 @@ def load_course(config: MkDocsConfig, with_drafts: bool = False) -> Course:
         [page for page, level in read if level == InclusionLevel.DRAFT.value],
     )
     course_id = settings["id"] or re.sub(r"\W+", "-", config.site_name.lower()).strip("-")
+    mirror = settings["package_mirror"]
     strings = load_strings(settings["strings"])
     return Course(
         course_id,
@@ -109,6 +117,8 @@ def load_course(config: MkDocsConfig, with_drafts: bool = False) -> Course:
         compile_packages=settings["compile_packages"],
         prove_on=settings["prove_on"],
         maths=settings["maths"],
+        package_mirror=mirror and (mirror if "://" in mirror else (root / mirror).as_uri()),
+        package_lock=settings["package_lock"] and root / settings["package_lock"],
         renames=read_renames(pages, Path(config.docs_dir).name),
     )
 
@@ -134,6 +144,8 @@ class _Reader:
         with page.collecting():
             page.lines = read_text(path).split("\n")
             page.body_start = end = _front_matter_end(page.lines)
+            if not end:
+                _reject_late_front_matter(page.lines)
             scanner = Scanner(page.lines, PARTS, self.foreign, end)
             scanner.read()
             nodes, page.heading = scanner.blocks, scanner.heading
@@ -145,6 +157,8 @@ class _Reader:
                 with page.collecting():
                     self.read_front_matter(page, front_matter)
                     page.can_run = True
+            if page.meta.notebook and len(nodes) > MAX_NOTEBOOK_BLOCKS:
+                raise Mistake(f"a notebook lesson may have {MAX_NOTEBOOK_BLOCKS:,} blocks", "split it into several")
             taken: dict[str, Block] = {}
             for node in nodes:
                 # Without its example, a block that needs one could only report that again.
@@ -169,7 +183,7 @@ class _Reader:
         page.hides_solutions = (meta.solutions or self.settings["solutions"]) == "hidden"
         for number, line in enumerate(lines, 2):
             key = line.partition(":")[0]
-            for known in ("example", "uses", "program", "packages", "time_limit", "formerly", "solutions"):
+            for known in ("example", "uses", "program", "packages", "time_limit", "formerly", "solutions", "notebook"):
                 if key != known and _is_slip(key.lower().replace("-", "_"), known):
                     page.report(Mistake(f"the front matter has no key `{key}`", f"did you mean `{known}`?", number))
         folder = self.named_folder(meta.example, lines) if meta.example else page.example.folder
@@ -204,7 +218,9 @@ class _Reader:
 
 
 def _is_slip(key: str, known: str) -> bool:
-    """Other plugins have keys of their own, so only a very near miss counts."""
+    """Other plugins have keys of their own, so only a very near miss counts, unless solutions would be published."""
+    if known == "solutions" and re.fullmatch(r"((hide|hidden|show|no)_)?solutions?(_(hidden|shown))?", key):
+        return True
     return key.rstrip("s") == known.rstrip("s") or sorted(key) == sorted(known) or _likeness(key, known) >= 0.92
 
 
@@ -236,6 +252,14 @@ def _front_matter_end(lines: list[str]) -> int:
     if lines[0].rstrip() != "---":
         return 0
     return next((number for number, line in enumerate(lines[1:], 2) if line.rstrip() in ("---", "...")), 0)
+
+
+def _reject_late_front_matter(lines: list[str]) -> None:
+    """Below a blank line it is only text, and solutions that it was to hide would be published."""
+    blank = len(list(takewhile(lambda line: not line.strip(), lines)))
+    rest = lines[blank:]
+    if rest and any(re.match(r"(solutions|notebook):", line) for line in rest[: _front_matter_end(rest)]):
+        raise Mistake("the front matter must start on the first line", "remove the blank lines above it", blank + 1)
 
 
 def _navigation(entry: Any) -> Iterator[str]:

@@ -20,9 +20,10 @@ class PackageSet:
 
     folder: Path
     pins: list[str]  # name==version, dependencies too
-    imports: list[str]
+    imports: list[str]  # to import ahead of a run: those of the named packages, if there is compiled code
     digest: str  # of the bundle
     notes: list[str]  # what could not be byte-compiled, and why
+    missing: str = ""  # why there is no bundle, if the browser's wheels could not be fetched
 
     @property
     def bundle(self) -> Path:

@@ -21,6 +21,9 @@ TEXT_IF_MARKED = (".csv", ".tsv", ".json", ".jsonl", ".xml", ".html", ".yml", ".
 MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # What editors and file managers leave behind.
 LITTER = re.compile(r"\..*|__pycache__|__MACOSX|Thumbs\.db|desktop\.ini|.*~|#.*#|~\$.*", re.IGNORECASE)
+BACKUP = re.compile(
+    r"#.*\.md#|.*\.md(~|\.(bak|backup|old|orig|save|swp|tmp))", re.IGNORECASE
+)  # of a lesson, answers and all
 
 
 class Folder:

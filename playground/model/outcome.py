@@ -6,7 +6,9 @@ from itertools import groupby
 from typing import Any
 
 from ..kernel.dialogue import Dialogue, without_typing
-from ..kernel.protocol import Failure, Output, Pictures, Result, RunEvent, Verdict
+from ..kernel.protocol import Display, Failure, Output, Pictures, Result, RunEvent, Verdict
+
+STOPPED = "(stopped)"  # in place of an exception's name
 
 
 @dataclass
@@ -20,7 +22,7 @@ class Outcome:
     @classmethod
     def stopped(cls, explanation: str) -> "Outcome":
         """Of a run that was ended from outside."""
-        failure = Failure(type="Stopped", message=explanation, traceback=explanation, advice="", lines={})
+        failure = Failure(type=STOPPED, message=explanation, traceback=explanation, advice="", lines={})
         return cls([Result(type="result", failure=failure, verdicts=[], exited=False)])
 
     def __post_init__(self) -> None:
@@ -28,13 +30,24 @@ class Outcome:
 
     @cached_property
     def output(self) -> str:
-        """All that was printed or typed, as a terminal would show it."""
-        return "".join(event["text"] for event in self.events if event["type"] == "output")
+        """All that was printed or typed, as a terminal would show it, with a text in place of each table or figure."""
+        return self._result.get("transcript") or "".join(event["text"] for event in self.shown)
+
+    @property
+    def shown(self) -> list[Output | Display]:
+        return [event for event in self.events if event["type"] == "output" or event["type"] == "display"]
+
+    @property
+    def was_stopped(self) -> bool:
+        """Whether it was still running at its time limit."""
+        return self.failure is not None and self.failure["type"] == STOPPED
 
     @cached_property
     def dialogue(self) -> Dialogue:
         """The output with nothing of what was typed."""
-        return without_typing((event["stream"], event["text"]) for event in self.events if event["type"] == "output")
+        return without_typing(
+            (event["stream"] if event["type"] == "output" else "stdout", event["text"]) for event in self.shown
+        )
 
     @property
     def capped(self) -> bool:

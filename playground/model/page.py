@@ -28,6 +28,7 @@ class FrontMatter(Options):
     packages: Texts = Field(default_factory=list)
     time_limit: Seconds = 30
     lesson: bool = True
+    notebook: bool = False
     solutions: Literal["shown", "hidden"] | None = None
     formerly: Texts = Field(default_factory=list)
 
@@ -35,6 +36,9 @@ class FrontMatter(Options):
 class _Content(Protocol):
     interactive: ClassVar[bool]
     has_output: ClassVar[bool]
+
+    @property
+    def requirements(self) -> list[str]: ...
 
 
 # Always blocks.Block. A block knows its page, so this module cannot import it.
@@ -85,6 +89,11 @@ class Page(Generic[AnyBlock]):
         return self.meta.lesson and any(block.interactive for block in self.blocks)
 
     @property
+    def requirements(self) -> list[str]:
+        """The packages that it names, and any that its blocks need."""
+        return [*self.meta.packages, *(name for block in self.blocks for name in block.requirements)]
+
+    @property
     def offers_download(self) -> bool:
         return any(block.has_output for block in self.blocks)
 
@@ -109,7 +118,7 @@ class Page(Generic[AnyBlock]):
             lines = mistake.file.read_text(encoding="utf-8-sig", errors="replace").split("\n")
         text = lines[line - 1].strip() if line <= len(lines) else ""
         path = self._shown(mistake.file or self.file)
-        problem = Problem(path, line, mistake.message, mistake.fix, mistake.detail, text, severity)
+        problem = Problem(path, line, mistake.message, mistake.fix, mistake.detail, text, severity, mistake.option)
         if problem not in self._reported:  # a mistake in the example is met by every cell, and reported once
             self._reported.add(problem)
             (self.problems if severity == "error" else self.warnings).append(problem)

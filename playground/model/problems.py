@@ -21,6 +21,7 @@ class Problem:
     detail: str = ""
     text: str = ""  # the offending line
     severity: Severity = "error"
+    option: tuple[str, str] | None = None
 
     def __str__(self) -> str:
         lines = [f"{self.path}:{self.line}: {self.severity}: {self.message}"]
@@ -36,11 +37,21 @@ class Mistake(Exception):
     """Something that the author must mend. Whoever catches it knows the page, and reports it as a Problem.
 
     Line 0 means the current block's line. `file` is for a mistake in the example, rather than in the lesson.
+    `option` is the name and the value that would tell the block to expect what happened.
     """
 
-    def __init__(self, message: str, fix: str = "", line: int = 0, detail: str = "", file: Path | None = None) -> None:
+    def __init__(
+        self,
+        message: str,
+        fix: str = "",
+        line: int = 0,
+        detail: str = "",
+        file: Path | None = None,
+        option: tuple[str, str] | None = None,
+    ) -> None:
         super().__init__(message)
         self.message, self.fix, self.line, self.detail, self.file = message, fix, line, detail, file
+        self.option = option
 
 
 class SetupError(Exception):

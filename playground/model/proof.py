@@ -1,5 +1,6 @@
 """How a block says what must be proved. playground/verify does the proving."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -7,6 +8,8 @@ from typing import Any, Protocol
 
 from ..kernel.protocol import Output, Request, RunEvent
 from .outcome import Outcome
+
+ENDLESS_SECONDS = 3  # code that is said never to end has to be running still after so long
 
 
 class Steady(Enum):
@@ -20,9 +23,10 @@ class Steady(Enum):
 
 @dataclass(frozen=True)
 class Varying:
-    """What may differ from run to run: all that is printed, or all but the lines that start with `except_line`."""
+    """What may differ from run to run: all that is shown, unless one of the first two fields says less."""
 
-    except_line: str | None = None
+    except_line: str | None = None  # the lines that start so stay the same
+    only_addresses: bool = False
     input_may_end: bool = False  # a game of chance may ask for more than the author has listed
 
     def steady_part(self, outcome: Outcome) -> Outcome:
@@ -31,16 +35,19 @@ class Varying:
         kept = [line + "\n" for line in outcome.output.split("\n") if label and line.lstrip().startswith(label)]
         events: list[RunEvent] = [Output(type="output", stream="stdout", text="".join(kept))]
         for event in outcome.events:
-            if (
-                event["type"] == "result"
-                and self.input_may_end
-                and event["failure"]
-                and event["failure"]["type"] == "EOFError"
-            ):
-                events.append(event | {"failure": None})
-            elif event["type"] != "output":
+            if event["type"] == "result":
+                ran_out = self.input_may_end and event["failure"] and event["failure"]["type"] == "EOFError"
+                events.append(event | {"transcript": "", "failure": None if ran_out else event["failure"]})
+            elif event["type"] != "output" and event["type"] != "display":
                 events.append(event)
+            elif self.only_addresses:
+                events.append(event | {"text": without_addresses(event["text"])})
         return Outcome(events, outcome.used)
+
+
+def without_addresses(text: str) -> str:
+    """With one spelling for each "at 0x7f3a2c", and for an author's "at 0x..."."""
+    return re.sub(r"\bat 0x[0-9a-fA-F.…]+", "at 0x...", text)
 
 
 @dataclass

@@ -63,6 +63,14 @@ def scan(
     return scanner.blocks, scanner.mistakes
 
 
+def _runs_into_a_block(lines: list[str], mark: str, kinds: Collection[str]) -> bool:
+    """Whether a fence's text holds the start of a block and of that block's own fence, whose end it has taken."""
+    opens_block = any(
+        (marker := MARKER.fullmatch(line)) and marker["rest"].partition(" ")[0] in kinds for line in lines
+    )
+    return opens_block and any(re.match(rf"{mark}\w", line) for line in lines)
+
+
 class Scanner:
     """`kinds` maps each block to its parts. `foreign` blocks belong to other extensions and pass as text."""
 
@@ -119,6 +127,8 @@ class Scanner:
         closing = re.compile(rf"[ \t>]{{0,{len(fence['lead']) + 3}}}{mark}{mark[0]}*\s*")
         for index in range(first, len(self.lines)):
             if closing.fullmatch(self.lines[index]):
+                if self.owner and _runs_into_a_block(self.lines[first:index], mark, self.kinds):
+                    break
                 self.position = index + 1
                 code = "\n".join(line.removeprefix(fence["lead"]) for line in self.lines[first:index])
                 self.keep(first, fence["info"].strip(), code)

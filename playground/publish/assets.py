@@ -10,6 +10,7 @@ from ..runtime.front_end import STATIC, read_manifest
 from . import maths
 from .bundles import ASSETS, bundle, bundle_path, downloads, packages_path
 from .description import describe_course, pages_with_examples
+from .notebook import notebook_file
 
 # A service worker controls only the pages at or below its own folder.
 AT_ROOT = {"serviceWorker": "playground-offline.js"}
@@ -33,7 +34,13 @@ def collect_assets(course: Course) -> Assets:
     pages = pages_with_examples(course)
     folders = dict.fromkeys(folder for page in pages for folder in page.example.folders)
     files |= {bundle_path(folder): bundle(folder) for folder in folders}
-    files |= {packages_path(packages): packages.bundle for page in pages if (packages := page.example.packages)}
+    files |= {
+        packages_path(packages): packages.bundle
+        for page in pages
+        if (packages := page.example.packages) and not packages.missing
+    }
+    notebooks = (notebook_file(page) for page in pages if page.meta.notebook)
+    files |= {f"{ASSETS}/{name}": content for name, content in notebooks}
     files |= downloads(page for page in pages if page.offers_download)
     script = f"window.PLAYGROUND_COURSE = {json.dumps(describe_course(course, built), default=asdict)};\n".encode()
     script_path = f"{ASSETS}/course.{fingerprint(script)}.js"

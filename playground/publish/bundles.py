@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
-from ..kernel.workspace import as_bytes
+from ..kernel.binary import as_bytes
 from ..model.blocks import Block
 from ..model.example import Example, PackageSet
 from ..model.folder import Folder

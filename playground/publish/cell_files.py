@@ -7,6 +7,7 @@ from ..model.blocks import Block, Cell, Exercise
 from ..model.example import Example
 from ..model.page import Page
 from ..model.stored_output import encode_output
+from .notebook import for_jupyter
 
 RUNNER = Path(__file__).with_name("templates") / "run_cell.py.txt"
 
@@ -14,17 +15,21 @@ RUNNER = Path(__file__).with_name("templates") / "run_cell.py.txt"
 def cell_files(page: Page[Block]) -> dict[str, bytes]:
     """By path in the download: each cell, its stored output unless solutions are hidden, and a script to run them."""
     example = page.example
-    files = {}
-    for cell in cells_of(page):
+    cells = cells_of(page)
+    files = {
+        cell.output_path.relative_to(example.folder.path.parent).as_posix(): encode_output(cell.expected)
+        for cell in cells
+        if cell.stores_output and not page.hides_solutions
+    }
+    if page.meta.notebook:
+        return files | {f"{example.name}/{_notebook_name(page)}": for_jupyter(page, cells)}
+    for cell in cells:
         title = f"# {cell.title}\n" if cell.title else ""
-        files[f"{example.name}/{cell_path(cell)}"] = (
-            f"{title}# {command_for(cell)}\n\n{cell.script.rstrip()}\n".encode()
-        )
-        if cell.stores_output and not page.hides_solutions:
-            files[cell.output_path.relative_to(example.folder.path.parent).as_posix()] = encode_output(cell.expected)
-        if _needs_runner(cell):
-            script = RUNNER.read_text(encoding="utf-8").replace('"PROGRAM"', repr(example.program))
-            files[f"{example.name}/{_free_name(example, 'run_cell', '.py')}"] = script.encode()
+        text = f"{title}# {command_for(cell)}\n\n{cell.script.rstrip()}\n"
+        files[f"{example.name}/{cell_path(cell)}"] = text.encode()
+    if any(map(_needs_runner, cells)):
+        script = RUNNER.read_text(encoding="utf-8").replace('"PROGRAM"', repr(example.program))
+        files[f"{example.name}/{_free_name(example, 'run_cell', '.py')}"] = script.encode()
     return files
 
 
@@ -41,9 +46,15 @@ def cell_path(cell: Cell) -> str:
 
 def command_for(cell: Cell) -> str:
     """What runs the cell, in the example's folder."""
+    if cell.page.meta.notebook:
+        return f"jupyter lab {shlex.quote(_notebook_name(cell.page))}"
     runner = f" {_free_name(cell.page.example, 'run_cell', '.py')}" if _needs_runner(cell) else ""
     alone = " --alone" if runner and _is_whole_program(cell) else ""
     return f"python3{runner}{alone} {shlex.quote(cell_path(cell))}"
+
+
+def _notebook_name(page: Page[Block]) -> str:
+    return _free_name(page.example, page.id.replace("/", "-"), ".ipynb")
 
 
 def _is_whole_program(cell: Cell) -> bool:

@@ -8,11 +8,12 @@ from ..model.example import Example, PackageSet
 from ..model.page import Page
 from ..report.records import Checkpoint
 from ..runtime.front_end import BuiltFile
-from .bundles import bundle_path, packages_path
+from .bundles import ASSETS, bundle_path, packages_path
+from .notebook import notebook_file
 
 
 class PackageBundle(TypedDict):
-    """A page's PyPI packages: one zip of a site-packages folder, and its top-level modules."""
+    """A page's packages: one zip of a site-packages folder, and the modules to import ahead of a run."""
 
     bundle: str
     imports: list[str]
@@ -35,10 +36,16 @@ class BlockSpec(TypedDict):
     revision: str
 
 
+class PlaceInNotebook(TypedDict):
+    cells: str  # the path of a NotebookFile
+    above: int  # how many of them it continues from
+
+
 class InExample(TypedDict):
     """In the data of every block that runs code."""
 
     example: ExampleBundles
+    notebook: NotRequired[PlaceInNotebook]
 
 
 class Lesson(TypedDict):
@@ -106,7 +113,12 @@ def describe_block(block: Block) -> dict[str, Any]:
     """The data of the block's element: which block it is, its own `spec`, and where its example is."""
     identity = BlockSpec(id=block.id, lesson=block.page.id, revision=block.revision)
     data = {**identity, **block.spec()}
-    return {**data, **InExample(example=describe_example(block.page.example))} if block.has_output else data
+    if not block.has_output:
+        return data
+    place = InExample(example=describe_example(block.page.example))
+    if block.page.meta.notebook:
+        place["notebook"] = {"cells": f"{ASSETS}/{notebook_file(block.page)[0]}", "above": len(block.steps_above)}
+    return {**data, **place}
 
 
 def describe_example(example: Example) -> ExampleBundles:

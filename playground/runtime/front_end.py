@@ -13,6 +13,7 @@ class BuiltFile(TypedDict):
     name: str
     size: int
     published: NotRequired[bool]  # false for a file that only Node needs
+    host: NotRequired[str]  # of the lock file: where the builds that it names are
 
 
 def read_manifest() -> dict[str, BuiltFile]:

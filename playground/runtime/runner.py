@@ -117,6 +117,8 @@ class Child:
         self._files = files
         if not reply["reusable"]:
             self._stop()
+        if reply["events"] == [{"type": "declined"}]:
+            return self.run(request, time_limit, stdin, packages)
         return Outcome(reply["events"], reply.get("used", []))
 
     def exchange(self, request: object, time_limit: float) -> dict[str, Any]:
@@ -149,7 +151,10 @@ class Child:
             return line[:-1]
         errors = self._stop()
         if late.is_set():
-            raise TimedOut(f"timed out after {seconds:g} s", "look for an endless loop, or raise `time_limit`")
+            raise TimedOut(
+                f"timed out after {seconds:g} s",
+                "look for an endless loop, or raise `time_limit`. A `run` that is meant to loop takes `endless: true`",
+            )
         raise Mistake("ended the Python process", "remove the call that exits or crashes", detail=errors[-2000:])
 
     def _start(self) -> subprocess.Popen[str]:

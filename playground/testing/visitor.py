@@ -39,9 +39,9 @@ class BlockView:
             self.root.page.keyboard.press("Delete")
 
     def finish(self) -> str:
-        """Waits for the run to end, and returns its output."""
+        """Waits for the run to end, and returns its output. A table or a figure is as a stored output has it."""
         expect(self.root).to_have_attribute("data-state", re.compile("done|error|stopped"))
-        return self.log.text_content() or ""
+        return self.log.get_attribute("data-text") or self.log.text_content() or ""
 
     def run(self, code: str | None = None) -> str:
         """Press Run, after writing `code` if there is any, and return the output."""

@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import replace
 from functools import singledispatch
+from typing import Any
 
 from playwright.sync_api import expect
 
@@ -32,13 +33,26 @@ def walk_through(block: Block, view: BlockView) -> None:
 @walk_through.register
 def _run(block: Run, view: BlockView) -> None:
     verified = view.root.locator(".pg-verified")
-    if block.stores_output:
-        expect(verified).to_contain_text(block.output_name)
-        assert unix_lines(verified.locator("pre").text_content() or "") == visible(block.expected)
-    else:
+    if not block.stores_output:
         expect(view.root.locator(".pg-remark")).to_be_visible()
+    elif block.expected:
+        expect(verified).to_contain_text(block.output_name)
+        data = _data_of(view)
+        assert (data["expected"] if data["shown"] else unix_lines(verified.locator("pre").text_content() or "")) in (
+            block.expected,
+            visible(block.expected),
+        )
     expect(view.log).to_have_count(0)
-    _run_and_compare(block, view, "run")
+    if block.options.endless:
+        view.action("run").click()
+        view.action("stop").click()
+        view.expect_state("stopped")
+    else:
+        _run_and_compare(block, view, "run")
+
+
+def _data_of(view: BlockView) -> Any:
+    return json.loads(view.root.get_attribute("data-spec") or "")
 
 
 @walk_through.register
@@ -70,7 +84,7 @@ def _predict(block: Predict, view: BlockView) -> None:
 
 def _question_on_page(block: Predict, view: BlockView) -> Question:
     """Only the build knows which part of a stored dialogue was typed."""
-    data = json.loads(view.root.get_attribute("data-spec") or "")
+    data = _data_of(view)
     return replace(block.question, answer=data["answer"], others=data["others"])
 
 
@@ -131,7 +145,7 @@ def _exercise(block: Exercise, view: BlockView) -> None:
         view.action("solution").click()
     expect(view.secret("answer")).to_be_visible(visible=block.shows_answer)
     for name, text in block.solution.items():
-        view.write(text, view.root.page.evaluate("PLAYGROUND_COURSE.strings.code") if block.is_whole_program else name)
+        view.write(text, view.root.page.evaluate("PLAYGROUND_COURSE.strings.code") if block.has_no_edit else name)
     _run_and_compare(block, view, "check")
     _expect_mark(view, "correct")
 

@@ -64,7 +64,7 @@ def _survivors(
     tally: Tally,
 ) -> list[tuple[str, Mutant]]:
     def job(changes: dict[str, str]) -> Job:
-        request = exercise.attempt(exercise.solution | changes)
+        request = exercise.in_place(exercise.attempt(exercise.solution | changes))
         return Job(exercise.page.example, request, exercise.time_limit)
 
     @cache

@@ -1,7 +1,7 @@
 """Refuses output that a learner would not see again: it changes between runs, or between the two Pythons."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
@@ -34,6 +34,7 @@ class Cause:
 
 BETWEEN_RUNS = "differs between runs"
 BETWEEN_PYTHONS = "differs between the two Pythons"
+VARIES = ("varies", "true")
 BROWSER_ALONE = "or set `prove_on: browser` in mkdocs.yml"
 SET_ORDER = Cause(f"{BETWEEN_RUNS}: it depends on the order of a set, or on hash()", "use `sorted(...)` on the set")
 CLOCK = Cause(f"{BETWEEN_RUNS}: it depends on the time, the date or the time zone", "use a fixed date and zone")
@@ -43,6 +44,15 @@ PROCESS = Cause(f"{BETWEEN_RUNS}: it shows a timing, an id() or a temporary path
 MACHINE = Cause(
     f"{BETWEEN_PYTHONS}: Pyodide and CPython disagree",
     "the browser's Python is 32-bit, and has no threads or network: print what both share, " + BROWSER_ALONE,
+)
+ERROR_NUMBERS = Cause(
+    f"{BETWEEN_PYTHONS}: the browser numbers the system's errors otherwise",
+    f"print the error's `strerror` and `filename`, {BROWSER_ALONE}",
+)
+NUMPY = Cause(
+    MACHINE.reason,
+    "in the browser, numpy's default integer has 32 bits, and a float's last digits may differ: pass `dtype=np.int64`, "
+    f"round what you print, {BROWSER_ALONE}",
 )
 OUTSIDE = Cause(
     MACHINE.reason,
@@ -62,21 +72,25 @@ class Steadiness:
     def close(self) -> None:
         self._stack.close()
 
-    def compare_runs(self, first: Outcome, repeat: Repeat, code: str) -> None:
-        """Raise Mistake if other seeds and clocks change the outcome. A set in `code` calls for more seeds."""
+    def compare_runs(self, first: Outcome, repeat: Repeat, code: str, in_notebook: bool = False) -> None:
+        """Raise Mistake if other seeds and clocks change the outcome. A set in `code` calls for more seeds.
+
+        So does chance in a notebook, where each Python goes down the lesson once, and so cannot repeat a cell.
+        """
+        is_by_chance = "chance" in first.used
         variations = list(TWINS)
-        if SETS.search(code) or SETS.search(first.output):
+        if SETS.search(code) or SETS.search(first.output) or (is_by_chance and in_notebook):
             variations += [Conditions(hash_seed=seed) for seed in SET_SEEDS]
-        if "chance" in first.used:
+        if is_by_chance and not in_notebook:
             variations += [TWINS[0]] * CHANCE_REPEATS
         for variation in variations:
             if detail := _difference(first, repeat(self._under(variation)), "one run", "another"):
                 cause = self._find_cause(first, repeat, variation, detail)
                 if cause is MACHINE:
                     detail = _difference(first, repeat(self._under(variation)), "CPython", "posing as Pyodide")
-                raise Mistake(cause.reason, cause.fix, detail=detail)
+                raise Mistake(cause.reason, cause.fix, detail=detail, option=VARIES)
 
-    def compare_pythons(self, first: Outcome, repeat: Repeat) -> None:
+    def compare_pythons(self, first: Outcome, repeat: Repeat, pins: Sequence[str] = ()) -> None:
         """Raise Mistake if Pyodide gives another outcome."""
         if self._node is None:
             return
@@ -89,8 +103,8 @@ class Steadiness:
         if other.failure and "stack switching" in other.failure["message"]:
             return  # asyncio.run() needs more than this Node has; the browser tests decide
         if detail := _difference(first, other, "CPython", "Pyodide"):
-            cause = OUTSIDE if "outside" in first.used else _version_or_machine()
-            raise Mistake(cause.reason, cause.fix, detail=detail)
+            cause = _why_the_pythons_differ(first, other, detail, pins)
+            raise Mistake(cause.reason, cause.fix, detail=detail, option=VARIES)
 
     def _under(self, conditions: Conditions) -> Child:
         if conditions not in self._children:
@@ -113,7 +127,15 @@ class Steadiness:
         return SET_ORDER if changes_with("hash_seed") else MACHINE if variation.as_browser else PROCESS
 
 
-def _version_or_machine() -> Cause:
+def _why_the_pythons_differ(first: Outcome, other: Outcome, detail: str, pins: Sequence[str]) -> Cause:
+    if other.failure and not first.failure and "browser" in other.failure["advice"]:
+        return Cause(MACHINE.reason, other.failure["advice"].removesuffix("."))
+    if re.search(r"^[-+].*\[Errno \d", detail, re.MULTILINE):
+        return ERROR_NUMBERS
+    if any(pin.startswith("numpy==") for pin in pins):
+        return NUMPY
+    if "outside" in first.used:
+        return OUTSIDE
     if browser_version() == own_version():
         return MACHINE
     return Cause(

@@ -54,7 +54,7 @@ class Verifier:
         """Raises Mistake. Results are kept only if the whole block holds, so no failure comes from the cache."""
         self._results = results
         self._fresh: dict[str, object] = {}
-        self._is_stale = False
+        self._is_stale = self.has_hung = False
         failed_trials = []
         for proof in block.proofs():
             try:
@@ -73,7 +73,9 @@ class Verifier:
 
     def run(self, block: Block, request: Request, time_limit: float, stdin: list[str] | None = None) -> Outcome:
         """Run code in the block's example on CPython, unless the cache knows the outcome."""
-        return self._outcome(block, Job(block.page.example, request, time_limit, stdin or []), str(block))
+        return self._outcome(
+            block, Job(block.page.example, block.in_place(request), time_limit, stdin or []), str(block)
+        )
 
     def _outcome(self, block: Block, job: Job, subject: str, may_loop: bool = False) -> Outcome:
         key = job.key("outcome, or the limit" if may_loop else "outcome")
@@ -82,21 +84,29 @@ class Verifier:
         with self._running(block, subject):
             try:
                 outcome = job.run_on(self._runner)
-            except TimedOut:
-                if not may_loop:
+            except Mistake as mistake:
+                if not may_loop or not isinstance(mistake, TimedOut):
+                    self.has_hung = True
                     raise
                 outcome = Outcome.stopped(self._course.strings["timeout"].replace("{seconds}", f"{job.time_limit:g}"))
         # Pictures are large, and are drawn here only to see that they can be.
-        events = [event | {"pictures": []} if event["type"] == "pictures" else event for event in outcome.events]
+        kept = (event for event in outcome.events if event["type"] != "started")
+        events = [event | {"pictures": []} if event["type"] == "pictures" else event for event in kept]
         self._keep(key, {"events": events, "used": outcome.used}, outcome)
         return outcome
 
     def _prove(self, block: Block, proof: Proof) -> None:
-        job = Job(block.page.example, proof.request, proof.time_limit or block.page.meta.time_limit, proof.stdin)
+        job = Job(
+            block.page.example,
+            block.in_place(proof.request),
+            proof.time_limit or block.page.meta.time_limit,
+            proof.stdin,
+        )
         whole = self._outcome(block, job, proof.about[0] if proof.about else str(block), proof.may_loop)
         outcome = proof.steady_part(whole)
         proof.judge(outcome)
-        if proof.steady is not Steady.NOWHERE and (outcome.used or proof.steady is not Steady.IF_IN_DOUBT):
+        is_in_doubt = bool(outcome.used) or proof.steady is not Steady.IF_IN_DOUBT
+        if proof.steady is not Steady.NOWHERE and is_in_doubt and not outcome.was_stopped:
             self._require_steady(block, proof, job, outcome)
         if proof.is_shown:
             self._compare_with_stored(block, outcome.output)
@@ -114,9 +124,16 @@ class Verifier:
                     comparison()
                 self._keep(key, True, outcome)
 
-        settle("steady", lambda: self._steadiness.compare_runs(outcome, repeat, nearby_code(job)))
-        if proof.steady is Steady.ON_BOTH_PYTHONS and self._pyodide:
-            settle(self._pyodide, lambda: self._steadiness.compare_pythons(outcome, repeat))
+        settle(
+            "steady",
+            lambda: self._steadiness.compare_runs(outcome, repeat, nearby_code(job), "notebook" in job.request),
+        )
+        packages = job.example.packages
+        if proof.steady is Steady.ON_BOTH_PYTHONS and self._pyodide and not (packages and packages.missing):
+            settle(
+                self._pyodide,
+                lambda: self._steadiness.compare_pythons(outcome, repeat, packages.pins if packages else []),
+            )
 
     def _compare_with_stored(self, block: Block, output: str) -> None:
         """An output that is out of date is a problem of the page. The block itself holds, with what it prints now."""
@@ -156,22 +173,30 @@ class Verifier:
             yield
         except Mistake as mistake:
             fix = "; ".join(filter(None, [mistake.fix, advice]))
-            raise Mistake(f"{subject} {mistake.message}", fix, detail=mistake.detail) from None
+            raise Mistake(f"{subject} {mistake.message}", fix, detail=mistake.detail, option=mistake.option) from None
 
 
 def verify(
-    course: Course, update: bool = False, *, reuse: bool = True, pyodide: bool = True, mutants: bool = False
+    course: Course,
+    update: bool = False,
+    *,
+    reuse: bool = True,
+    pyodide: bool = True,
+    mutants: bool = False,
+    to_publish: bool = False,
 ) -> Verification:
     """Fetch the course's packages and prove its blocks. What is found goes into its problems and warnings.
 
     `update` rewrites the stored outputs, `reuse` allows cached results, and `pyodide` compares the two Pythons if there
     is a Node to do it with. `mutants` also tries the exercises' checks on small changes to their solutions.
+    A course that is `to_publish` cannot do without the browser's packages.
     """
-    fetch_packages(course)
+    fetch_packages(course, to_publish)
     prover = Prover.of(course)
     node = find_node() if pyodide and not prover.node else None
     done = Verification(on_pyodide=bool(node or prover.node))
-    done.removed = check_unused_outputs(course, remove=update)
+    if not update:
+        check_unused_outputs(course, remove=False)
     pages = [page for page in course.pages if page.blocks and page.can_run]
     ticker = Ticker(sum(len(page.blocks) for page in pages))
     proved: list[Block] = []
@@ -181,6 +206,8 @@ def verify(
             with page.collecting():
                 results = PageResults(page, cache_folder(course.root), reuse, python=prover.name)
                 proved += _verify_page(page, verifier, results, ticker)
+    if update:  # last, so that a lesson with any mistake keeps all of its outputs
+        done.removed = check_unused_outputs(course, remove=True)
     if mutants:
         done.mutants = try_mutants(course, [block for block in proved if isinstance(block, Exercise)], reuse)
     return done
@@ -196,6 +223,8 @@ def _verify_page(page: Page[Block], verifier: Verifier, results: PageResults, ti
             for weakness in block.weaknesses(sound):
                 page.report(weakness, block.line, "warning")
             sound.append(block)
+        if verifier.has_hung and page.meta.notebook and block.as_step:
+            break  # every cell below would wait for it again
     page.unproved = sorted(set(page.blocks) - set(sound), key=lambda block: block.line)
     results.save()
     return sound

@@ -1,4 +1,5 @@
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { version } from "pyodide";
 import { bundle, fingerprint } from "./bundle.mjs";
 import { notices } from "./notices.mjs";
 import { compilePython } from "./python.mjs";
@@ -20,6 +21,7 @@ export async function buildEngine() {
     engine: ["engine.js", await bundle("site/engine/main.ts")],
     editor: ["editor.js", await bundle("site/engine/editor/codemirror.ts")],
     style: ["engine.css", await bundle("site/engine/styles/index.css")],
+    rich: ["rich.js", await bundle("site/engine/output/rich.ts")],
     maths: ["maths.js", await bundle("site/engine/maths/katex.ts")],
     mathsStyle: ["maths.css", await bundle("node_modules/katex/dist/katex.css", { loader: FONTS })],
     worker: ["worker.js", worker],
@@ -42,5 +44,6 @@ export async function buildEngine() {
     await writeFile(`${STATIC}/${name}`, content);
     manifest[key] = { name, size: content.length, ...(FOR_NODE.includes(key) && { published: false }) };
   }
+  manifest.lock.host = `https://cdn.jsdelivr.net/pyodide/v${version}/full/`;
   await writeFile(`${STATIC}/manifest.json`, JSON.stringify(manifest, null, 2));
 }

@@ -13,7 +13,7 @@ from typescript import Module  # noqa: E402
 from playground.kernel import pictures, protocol  # noqa: E402
 from playground.model.blocks import KINDS, Block, Cell  # noqa: E402
 from playground.model.strings import DEFAULTS  # noqa: E402
-from playground.publish import description, offline  # noqa: E402
+from playground.publish import description, notebook, offline  # noqa: E402
 from playground.report import records  # noqa: E402
 from ragkit.lab import page as lab_page  # noqa: E402
 from ragkit.lab import protocol as lab  # noqa: E402
@@ -35,6 +35,7 @@ def engine_files() -> Iterator[tuple[str, object]]:
             description.CourseDescription, description.ExampleBundles, StringKey=Literal[*DEFAULTS]
         ),
     )
+    yield "notebook", Module("playground/publish/notebook.py").add(notebook.NotebookFile)
     yield "offline", Module("playground/publish/offline.py").add_constants(LIST=offline.LIST).add(offline.Listing)
     yield (
         "records",

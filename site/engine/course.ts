@@ -3,7 +3,7 @@ import { type Child, h, inline, plain } from "./dom";
 import type { BuiltFile, CourseDescription, StringKey } from "./generated/course";
 
 export type { Lesson, StringKey } from "./generated/course";
-export type EngineFile = "editor" | "worker" | "wasm" | "core" | "library" | "kernel" | "maths" | "mathsStyle";
+export type EngineFile = "editor" | "worker" | "wasm" | "core" | "library" | "kernel" | "rich" | "maths" | "mathsStyle";
 
 interface Course extends CourseDescription {
   strings: Record<StringKey, string>;

@@ -9,6 +9,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
+from ...kernel.protocol import Request, Step
 from ..options import Model, Options, Texts, read_options
 from ..page import Page
 from ..problems import Mistake
@@ -86,6 +87,36 @@ class Block:
     @property
     def revision(self) -> str:
         return fingerprint(json.dumps(self.graded()))
+
+    @property
+    def requirements(self) -> list[str]:
+        """Packages that it needs, whatever the lesson names."""
+        return []
+
+    @cached_property
+    def as_step(self) -> Step | None:
+        """What the cells below it in a notebook lesson continue from, if anything."""
+        return None
+
+    @property
+    def lasting_edits(self) -> dict[str, str]:
+        """The edits of the example that those cells run with."""
+        return {}
+
+    @property
+    def steps_above(self) -> list["Block"]:
+        """The cells that it continues from."""
+        above = self.page.blocks if self.page.meta.notebook else ()
+        return [block for block in above if block.line < self.line and block.as_step]
+
+    def in_place(self, request: Request) -> Request:
+        """The request as it runs in this lesson, which in a notebook is after the cells above."""
+        if not self.page.meta.notebook:
+            return request
+        above = self.steps_above
+        edits = {name: text for block in above for name, text in block.lasting_edits.items()}
+        steps = [block.as_step for block in above if block.as_step]
+        return request | {"notebook": {"id": self.id, "above": steps}, "edits": edits | request.get("edits", {})}
 
     @property
     def shows_answer(self) -> bool:

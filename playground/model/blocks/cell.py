@@ -1,14 +1,16 @@
 """What the blocks that run code share."""
 
 from collections.abc import Iterator
-from typing import Literal, TypedDict
+from functools import cached_property
+from typing import Annotated, Literal, TypedDict
 
 from pydantic import Field
 
 from ...kernel.failures import NO_SCREEN
-from ...kernel.protocol import CELL, Failure, Request
+from ...kernel.protocol import CELL, Display, Failure, Output, Request, Step
 from ...kernel.run import VIEWS
-from ..options import Lines, Texts
+from ...kernel.streams import without_progress
+from ..options import AS_TYPED, Lines, Texts
 from ..outcome import Outcome
 from ..page import Page, Seconds
 from ..problems import Mistake
@@ -25,6 +27,7 @@ class CellOptions(WithId):
     raises: str | None = None
     stdin: Lines = Field(default_factory=list)
     varies: bool = False
+    alt: Annotated[Texts, AS_TYPED] = Field(default_factory=list)
     time_limit: Seconds | None = None
     services: Texts = Field(default_factory=list)
     view: str | None = None
@@ -36,6 +39,8 @@ class CellSpec(TypedDict):
     expected: str
     raises: str | None
     varies: bool
+    shown: list[Output | Display] | None  # the verified output, if it is more than plain text
+    alt: list[str]
     timeLimit: float
     services: list[str]
     view: str | None
@@ -58,7 +63,17 @@ class Cell(Block):
             raise Mistake(f"{self} has no code", "add a ```python fence, or a `step` option")
         self.code = example.step(self.options.step) if self.options.step else fence.code if fence else ""
         self.code_line = fence.line if fence else 0
-        self.time_limit = self.options.time_limit or self.page.meta.time_limit
+        self.time_limit: float = self.options.time_limit or self.page.meta.time_limit
+        self.services: list[str] = self.options.services
+        if before := next((block for block in self.steps_above[::-1] if isinstance(block, Cell)), None):
+            # It may have to run those cells first.
+            self.time_limit = (
+                before.time_limit
+                if before.time_limit > max(self.time_limit, self.page.meta.time_limit)
+                else self.time_limit
+            )
+            self.services = sorted({*self.services, *before.services})
+        self.rich_output: list[Output | Display] | None = None  # known once it has run
         self.view: str | None = None
         if self.options.view:
             example.definition(self.options.view, VIEWS)
@@ -86,18 +101,25 @@ class Cell(Block):
 
     def request(self) -> Request:
         """The run whose output is verified."""
-        return {"code": self.code, "view": self.view}
+        return {"code": self.code, "view": self.view, "alt": self.options.alt}
+
+    @cached_property
+    def as_step(self) -> Step | None:
+        # As in Jupyter, the build goes on after an exception, so that one run reports every mistake.
+        request = self.request()
+        stdin = request["given"]["stdin"] if "given" in request else self.options.stdin
+        return Step(id=self.id, code=request["code"], values=request.get("values", {}), stdin=stdin, mayFail=True)
 
     def proofs(self) -> Iterator[Proof]:
         yield self.main_proof()
-        if step := self.options.step:
+        if (step := self.options.step) and not self.page.meta.notebook:
             terminal: Request = {"argv": [step], "edits": self.request().get("edits", {})}
             yield Proof(terminal, self._judge_terminal, self.time_limit, self.options.stdin, varying=self.varying)
 
     def main_proof(self) -> Proof:
         """That of `request`."""
         # A cell that calls a service may take another path in the browser, and Node has no services.
-        steady = Steady.ON_CPYTHON if self.options.services else Steady.ON_BOTH_PYTHONS
+        steady = Steady.ON_CPYTHON if self.services else Steady.ON_BOTH_PYTHONS
         advice = (
             "`varies` lets the output differ, but not how the run ends" if self.options.varies else self.if_unsteady
         )
@@ -120,6 +142,18 @@ class Cell(Block):
         if outcome.view_failure:
             fix = "mend the view, or give this block `pictures: none`"
             raise Mistake(f"{VIEWS} cannot draw {self}", fix, detail=outcome.view_failure["traceback"])
+        if any(
+            event["type"] == "display" or "\r" in event["text"] or "\x1b" in event["text"] for event in outcome.shown
+        ):
+            self.rich_output = [
+                event | {"text": without_progress(event["text"])} if event["type"] == "output" else event
+                for event in outcome.shown
+            ]
+
+    def weaknesses(self, above: list[Block]) -> Iterator[Mistake]:
+        images = [e for e in self.rich_output or () if e["type"] == "display" and e["kind"] not in ("html", "markdown")]
+        if not all(image["alt"] for image in images):
+            yield Mistake(f"{self} shows an image with no alternative text", "say what it shows, in `alt: ...`")
 
     def _check_ending(self, outcome: Outcome) -> None:
         failure, meant = outcome.failure, self.options.raises
@@ -129,7 +163,8 @@ class Cell(Block):
             blame_program(self.page, failure)
             line = self.code_line + failure["lines"][CELL] if self.code_line and CELL in failure["lines"] else 0
             fix = fix_for(failure) or f"mend the code or, if that is the point, add `raises: {failure['type']}`"
-            raise Mistake(f"{self} raises {failure['type']}", fix, line, failure["traceback"])
+            message = f"{self} raises {failure['type']}"
+            raise Mistake(message, fix, line, failure["traceback"], option=("raises", failure["type"]))
 
     def _judge_terminal(self, terminal: Outcome) -> None:
         if unix_lines(terminal.output) != self.expected:
@@ -143,8 +178,10 @@ class Cell(Block):
             "expected": self.expected,
             "raises": self.options.raises,
             "varies": self.options.varies,
+            "shown": self.rich_output,
+            "alt": self.options.alt,
             "timeLimit": self.time_limit,
-            "services": self.options.services,
+            "services": self.services,
             "view": self.view,
             "picturesOpen": self.options.pictures == "open",
         }

@@ -11,11 +11,12 @@ from ..options import Lines
 from ..outcome import Outcome
 from ..page import Seconds
 from ..problems import Mistake
-from ..proof import Proof, Steady
+from ..proof import ENDLESS_SECONDS, Proof, Steady, Varying
+from ..text import fingerprint
 from .base import Block, WithId, take_code
 from .cell import INPUT_FIX, blame_program
 from .lists import Item, reject_repeats, take_items
-from .offered_output import Fit, describe, fit
+from .offered_output import NEVER_ENDS, Fit, describe, fit
 
 OPTION = re.compile(r"[-*+] +\[(?P<mark>[ xX]?)\] *(?P<text>.*)")
 NEAR_OPTION = re.compile(r"\s*([-*+] *)?\[.{0,3}\](?![(\[:])")
@@ -23,7 +24,10 @@ NEAR_OPTION = re.compile(r"\s*([-*+] *)?\[.{0,3}\](?![(\[:])")
 ABOUT_THE_REST = re.compile(
     r"\W*(?P<how_many>none|neither|all|both|any) of (the (above|others|options)|these|them|those)\b", re.I
 )
-HOW_TO_WRITE = "write a line of output in backticks, several lines in a ```text fence, and an exception by its name"
+HOW_TO_WRITE = (
+    "write a line of output in backticks, several lines in a ```text fence, and an exception by its name. "
+    "If no option is literally what it does, say `proves: nothing`"
+)
 # A right option is much the longest when it beats every wrong one by both of these.
 LONGER_RATIO, LONGER_CHARACTERS = 1.5, 20
 
@@ -89,14 +93,32 @@ class Choice(Block):
         return [choice.text for choice in self.choices if choice.right]
 
     @property
+    def on_paper(self) -> list[Option]:
+        """In one order for every worksheet and its key."""
+        if not self.options.shuffle:
+            return self.choices
+        return sorted(self.choices, key=lambda choice: "~" if choice.stays_last else fingerprint(self.id + choice.text))
+
+    @property
     def has_lookalikes(self) -> bool:
         """Whether two options differ only in spaces, which a page would run together."""
         return len({choice.text.replace(" ", "") for choice in self.choices}) < len(self.choices)
 
     def proofs(self) -> Iterator[Proof]:
         if self.options.proves == "output" and self.fence:
-            limit, stdin = self.options.time_limit, self.options.stdin
-            yield Proof({"code": self.fence.code}, self._judge, limit, stdin, Steady.ON_BOTH_PYTHONS)
+            never_ends = any(NEVER_ENDS.search(text) for text in self.right)
+            limit = self.options.time_limit or (ENDLESS_SECONDS if never_ends else None)
+            steady, varying = Steady.ON_BOTH_PYTHONS, Varying(only_addresses=True)
+            yield Proof(
+                {"code": self.fence.code},
+                self._judge,
+                limit,
+                self.options.stdin,
+                steady,
+                varying=varying,
+                may_loop=True,
+                if_unsteady="a choice about such code takes `proves: nothing`",
+            )
 
     def _judge(self, outcome: Outcome) -> None:
         if outcome.failure:

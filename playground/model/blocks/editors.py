@@ -10,6 +10,7 @@ from ..scan import Piece
 from .assertions import parse
 
 PROGRAM = "main.py"  # the file of a learner's whole program
+OWN_CELL = "cell"  # the editor of a notebook's cell that the learner writes
 
 
 def is_definition(name: str, example: Example) -> bool:

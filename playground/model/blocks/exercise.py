@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import starmap
 from typing import TypedDict
+
+from pydantic import Field
 
 from ...kernel.protocol import Check, Given, Request
 from ..options import Options, Texts
@@ -13,16 +16,17 @@ from ..scan import Node, markdown_of
 from .base import options_of
 from .cell import Cell, CellOptions, CellSpec, blame_program, fix_for
 from .checks import read_check, shown_run
-from .editors import PROGRAM, is_definition, original_text, take_edits
+from .editors import OWN_CELL, PROGRAM, is_definition, original_text, take_edits
+from .leaks import KEEP_IT_OUT, file_holding
 from .trials import Trial, feedback_of, read_equivalents
 
-TELLING_LENGTH = 40  # a shorter solution may stand in a file by chance
-KEEP_IT_OUT = "learners can read the whole example: keep the solution in the `solution` part alone"
+PYTEST = "pytest>=9,<10"  # from 9 on, it reports unittest's subtests
 
 
 class ExerciseOptions(CellOptions):
     edit: Texts | None = None
     after: str | None = None
+    tests: Texts = Field(default_factory=list)
 
 
 class Editor(TypedDict):
@@ -37,8 +41,11 @@ class ExerciseSpec(CellSpec):
     editors: list[Editor]
     checks: list[Check]
     given: Given
+    tests: list[str]
     wholeProgram: bool
+    writesCell: bool  # in a notebook lesson, its one editor is the cell
     after: str | None
+    hiddenStages: list[str]  # if solutions are hidden, the ids of the stages before, nearest first
 
 
 class Exercise(Cell):
@@ -55,11 +62,15 @@ class Exercise(Cell):
         is_illustration = self.options.edit is None and self.single_part("starter") is not None
         self.read_code(required=False, from_body=not is_illustration)
         self.previous = self._previous_stage()
-        self.is_whole_program: bool = self.previous.is_whole_program if self.previous else self.options.edit is None
+        self.earlier_ids: list[str] = [self.previous.id, *self.previous.earlier_ids] if self.previous else []
+        has_no_edit = self.previous.has_no_edit if self.previous else self.options.edit is None
+        self.has_no_edit: bool = has_no_edit
+        self.writes_cell = has_no_edit and self.page.meta.notebook
+        self.is_whole_program = has_no_edit and not self.writes_cell
         # This stage starts from `untouched` if the one before was left alone, and from `starters` if it was solved.
         self.untouched: dict[str, str] = dict(self.previous.untouched) if self.previous else {}
         self.own_starters: dict[str, str] = {}
-        if self.is_whole_program:
+        if has_no_edit:
             self._open_program()
         else:
             self._open_editors()
@@ -69,8 +80,10 @@ class Exercise(Cell):
         self.starters: dict[str, str] = self.untouched | (self.previous.solution if self.previous else {})
         self.starters |= self.own_starters
         self.checks = [read_check(part, self.options.stdin) for part in self.node.parts_named("check")]
-        if not self.checks:
-            raise Mistake(f"{self} has no `check`", "add one, between `//// check | <label>` and `////`")
+        self.test_files = {name: self._test_file(name) for name in self.options.tests}
+        if not self.checks and not self.test_files:
+            fix = "add one, between `//// check | <label>` and `////`, or name a file of `tests`"
+            raise Mistake(f"{self} has no `check`", fix)
         self.given = shown_run(self.checks, self.options.stdin)
         self._read_solution()
         self.right = [self._read_trial(part) for part in self.node.parts_named("right")]
@@ -89,11 +102,30 @@ class Exercise(Cell):
         """One editor, which starts with the block's code."""
         if self.options.edit:
             raise Mistake(f"{self} has `edit`, but comes after a whole program", "remove `edit`, or `after`")
-        self.untouched.setdefault(PROGRAM, "")
+        editor = OWN_CELL if self.writes_cell else PROGRAM
+        self.untouched.setdefault(editor, "")
         if self.code:
-            self.own_starters[PROGRAM] = self.code + "\n"
+            self.own_starters[editor] = self.code + "\n" * self.is_whole_program
         self.code = ""
-        self.view = self.options.view and self.view  # the usual view is about the example's own program
+        if self.is_whole_program and not self.options.view:
+            self.view = None  # the usual view is about the example's own program
+
+    def _test_file(self, name: str) -> str:
+        example = self.page.example
+        if not name.endswith(".py") or name in self.untouched or (example.text(name) and not example.has(name)):
+            raise Mistake(
+                f"{name} cannot be the tests of {self}", "name a .py file of the example that is not in `edit`"
+            )
+        example.definitions(name)  # a syntax error is reported at its own line
+        return example.text(name)
+
+    @property
+    def requirements(self) -> list[str]:
+        return [PYTEST] if self.test_files else []
+
+    @property
+    def lasting_edits(self) -> dict[str, str]:
+        return {} if self.writes_cell else self.solution
 
     def _open_editors(self) -> None:
         for name in self.options.edit or ():
@@ -141,25 +173,26 @@ class Exercise(Cell):
 
     @property
     def script(self) -> str:
-        if self.is_whole_program:
-            return self.untouched[PROGRAM]
+        if self.has_no_edit:
+            return "".join(self.untouched.values())
         example = self.page.example
-        pieces = [
-            text
-            if name.isidentifier()
-            else f"# Edit {name} in {example.program}."
-            if is_definition(name, example)
-            else f"# Edit {name}."
-            for name, text in self.untouched.items()
-        ]
-        return "\n\n\n".join(filter(None, [*pieces, self.code]))
+
+        def piece(name: str, text: str) -> str:
+            place = f" in {example.program}" if is_definition(name, example) else ""
+            return text if name.isidentifier() else f"# Edit {name}{place}."
+
+        return "\n\n\n".join(filter(None, [*starmap(piece, self.untouched.items()), self.code]))
 
     def request(self) -> Request:
-        return self.attempt(self.solution) | {"view": self.view}
+        return self.attempt(self.solution) | {"view": self.view, "alt": self.options.alt}
 
     def attempt(self, edits: dict[str, str]) -> Request:
         """The run that a learner's Check makes, with these texts in the editors."""
         request: Request = {"code": self.code, "edits": edits, "checks": self.checks, "given": self.given}
+        if self.test_files:
+            request["tests"] = self.options.tests
+        if self.writes_cell:
+            return request | {"code": edits[OWN_CELL], "edits": {}}
         return request | {"program": PROGRAM, "wholeProgram": True} if self.is_whole_program else request
 
     def proofs(self) -> Iterator[Proof]:
@@ -169,10 +202,9 @@ class Exercise(Cell):
 
         for starter in [self.starters] if self.starters == self.untouched else [self.starters, self.untouched]:
             yield trying(starter, self._judge_starter)
-        yield from [self.main_proof()] if self.is_whole_program else super().proofs()
-        if self.page.hides_solutions and (
-            self.page.example.has(PROGRAM) if self.is_whole_program else self.own_starters
-        ):
+        yield from [self.main_proof()] if self.has_no_edit else super().proofs()
+        differs_from_example = self.page.example.has(PROGRAM) if self.is_whole_program else bool(self.own_starters)
+        if self.page.hides_solutions and differs_from_example and not self.writes_cell:
             yield trying({}, self._judge_example)
         for trial in self.right:
             yield trying(self.starters | trial.changes, partial(self._judge_right, trial), trial)
@@ -192,13 +224,9 @@ class Exercise(Cell):
             raise Mistake(f"solutions are hidden, but the example as it stands passes {self}", KEEP_IT_OUT)
 
     def validate(self) -> None:
-        if not self.page.hides_solutions:
-            return
-        for name, text in self.changes.items():
-            if len(solution := text.strip()) >= TELLING_LENGTH and solution not in self.starters[name]:
-                for path, content in self.page.example.files.items():
-                    if isinstance(content, str) and solution in content:
-                        raise Mistake(f"solutions are hidden, but examples/{path} holds that of {self}", KEEP_IT_OUT)
+        for name, text in self.changes.items() if self.page.hides_solutions else ():
+            if path := file_holding(text, self.starters[name], self.page.example):
+                raise Mistake(f"solutions are hidden, but examples/{path} holds that of {self}", KEEP_IT_OUT)
 
     def _judge_right(self, trial: Trial, outcome: Outcome) -> None:
         if not outcome.passed:
@@ -232,6 +260,8 @@ class Exercise(Cell):
 
     def _fix_for(self, outcome: Outcome) -> str:
         failure, example = outcome.failure, self.page.example
+        if self.previous and self.is_whole_program and "NameError" in feedback_of(outcome):
+            return "a later stage's solution is the whole program again: include what the stage before wrote"
         if (
             failure
             and self.is_whole_program
@@ -259,12 +289,16 @@ class Exercise(Cell):
         return {
             **super().spec(),
             "expected": "",  # the solution's, which the page has no use for
+            "shown": None,
+            "tests": self.options.tests,
+            "writesCell": self.writes_cell,
             "editors": editors,
             "checks": self.checks,
             "given": self.given,
             "wholeProgram": self.is_whole_program,
             "after": self.options.after,
+            "hiddenStages": self.earlier_ids if is_hidden else [],
         }
 
     def graded(self) -> object:
-        return [self.starters, self.checks, *([self.options.stdin] if self.options.stdin else [])]
+        return [self.starters, self.checks, *filter(None, [self.options.stdin, self.test_files])]

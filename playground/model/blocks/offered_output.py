@@ -4,6 +4,7 @@ import re
 from enum import IntEnum
 
 from ..outcome import Outcome
+from ..proof import without_addresses
 from ..text import unix_lines
 
 FENCE = re.compile(r"^(?P<indent> *)(?P<mark>`{3,}|~{3,}).*\n(?P<code>(?:.*\n)*?) *(?P=mark) *$", re.MULTILINE)
@@ -12,6 +13,7 @@ NOTHING = re.compile(r"(it prints )?nothing( is printed)?( at all)?|(there is )?
 ANY_ERROR = re.compile(
     r"(nothing\W+)?((it|python|the code|the program) \w+ (with )?)?(an? )?(error|exception)( is raised| occurs)?", re.I
 )
+NEVER_ENDS = re.compile(r"never (ends|stops|finishes|terminates)|for ?ever|endless|infinite loop", re.I)
 
 
 class Fit(IntEnum):
@@ -24,8 +26,12 @@ class Fit(IntEnum):
 
 def fit(option: str, outcome: Outcome) -> Fit:
     """The option's lines are those of its fence, or else its code spans, or else all of its text."""
+    if outcome.was_stopped:
+        return Fit.WHOLE if NEVER_ENDS.search(SPAN.sub("", option)) else Fit.NONE
+    option = without_addresses(option)
     error = outcome.failure["type"] if outcome.failure else None
-    outputs = [_lines(text) for text in (outcome.output, *outcome.dialogue)]
+    dialogue = outcome.dialogue
+    outputs = [_lines(text) for text in (outcome.output, dialogue.printed, dialogue.prompted, dialogue.piped)]
     words = option.strip().removesuffix(".")
     lines = _code_in(option)
     if error is None:
@@ -40,6 +46,8 @@ def fit(option: str, outcome: Outcome) -> Fit:
 
 def describe(outcome: Outcome) -> str:
     """What the code did, for the author."""
+    if outcome.was_stopped:
+        return "It is still running at its time limit."
     printed = f"It prints:\n{outcome.output.rstrip()}" if outcome.output.strip() else "It prints nothing."
     return f"{printed}\nThen:\n{outcome.failure['traceback']}" if outcome.failure else printed
 

@@ -171,6 +171,7 @@ class Predict(Cell):
         # The first two are not errors, because version 0.1.0 built such blocks.
         if not self.options.warnings:
             return
+        yield from super().weaknesses(above)
         if not mark(self.whole_answer, self.question).right:
             yield Mistake(f"the output of {self} would not be marked right", "print something that can be typed")
         for position, part in enumerate(self.node.parts_named("wrong")):

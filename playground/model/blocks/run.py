@@ -1,14 +1,18 @@
 """`run`: code to run and edit, beside its verified output."""
 
 import re
+from collections.abc import Iterator
+from functools import cached_property
 from typing import Annotated, Literal, TypedDict
 
 import yaml
 from pydantic import Field, StrictBool
 
-from ...kernel.protocol import Request
+from ...kernel.protocol import Request, Step
 from ..options import Options, ReadBy, yaml_value
+from ..outcome import Outcome
 from ..problems import Mistake
+from ..proof import ENDLESS_SECONDS, Proof
 from ..scan import Node
 from .base import options_of
 from .cell import Cell, CellOptions, CellSpec
@@ -47,7 +51,12 @@ class Control(TypedDict):
     options: list[Value] | None
 
 
+class RunOptions(CellOptions):
+    endless: bool = False
+
+
 class RunSpec(CellSpec):
+    endless: bool
     controls: list[Control]
 
 
@@ -56,17 +65,38 @@ class Run(Cell):
 
     kind = "run"
     parts = ("control",)
+    options: RunOptions
 
     def read(self) -> None:
-        self.options = self.read_options(CellOptions)
+        self.options = self.read_options(RunOptions)
         self.read_code()
         self.controls = [_control(part) for part in self.node.parts]
+
+    @property
+    def stores_output(self) -> bool:
+        return super().stores_output and not self.options.endless
+
+    @cached_property
+    def as_step(self) -> Step | None:
+        return None if self.options.endless else super().as_step
+
+    def proofs(self) -> Iterator[Proof]:
+        if self.options.endless:
+            limit = self.options.time_limit or ENDLESS_SECONDS
+            yield Proof(self.request(), self._judge_endless, limit, self.options.stdin, may_loop=True)
+        else:
+            yield from super().proofs()
+
+    def _judge_endless(self, outcome: Outcome) -> None:
+        if not outcome.was_stopped:
+            detail = outcome.failure["traceback"] if outcome.failure else ""
+            raise Mistake(f"{self} should never end, but does", "remove `endless`, or mend the code", detail=detail)
 
     def request(self) -> Request:
         return {**super().request(), "values": {control["name"]: control["value"] for control in self.controls}}
 
     def spec(self) -> RunSpec:
-        return {**super().spec(), "controls": self.controls}
+        return {**super().spec(), "controls": self.controls, "endless": self.options.endless}
 
     @property
     def assignments(self) -> str:

@@ -1,7 +1,9 @@
 """Wheels to the one zip that the page unpacks, byte-compiled where that is possible."""
 
+import io
 import re
 import shutil
+from collections.abc import Collection
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import BadZipFile, ZipFile
@@ -10,6 +12,7 @@ from installer import install
 from installer.destinations import SchemeDictionaryDestination
 from installer.exceptions import InstallerError
 from installer.sources import WheelFile
+from packaging.utils import parse_wheel_filename
 
 from ...model.problems import Mistake
 from ...model.text import fingerprint, write_whole, zipped
@@ -24,16 +27,24 @@ COMPILE_SECONDS = 600
 Contents = dict[str, bytes]
 
 
-def pack(wheels: list[Path], node: str | None, target: Target, cache: Path) -> tuple[bytes, list[str], list[str]]:
-    """The zip, its top-level modules, and a note for whatever stays uncompiled though Node is here."""
-    contents = {wheel.name: _installed(wheel) for wheel in wheels}
+def pack(
+    wheels: list[Path], named: Collection[str], node: str | None, target: Target, cache: Path
+) -> tuple[bytes, list[str], list[str]]:
+    """The zip, the modules to import ahead of a run, and a note for whatever stays uncompiled though Node is here.
+
+    Among the `wheels` may be zips of shared libraries. `named` are the packages that the lesson asks for.
+    """
+    contents = {wheel.name: _installed(wheel) for wheel in wheels if wheel.suffix == ".whl"}
     notes = _byte_compile(contents, node, target, cache) if node else []
     files = {path: data for content in contents.values() for path, data in content.items()}
-    modules = [path for path in files if path.endswith((".py", ".pyc", ".so"))]
-    imports = {re.split(r"[/.]", path)[0] for path in modules if not re.match(r"[^/]*\.[^/]*/", path)}
-    # The page imports these ahead of the first run, and a stray `tests` package is not worth the wait.
-    public = [name for name in imports if name.isidentifier() and name not in ("test", "tests")]
-    return zipped(dict(sorted(files.items()))), sorted(public), notes
+    for library in (ZipFile(io.BytesIO(path.read_bytes())) for path in wheels if path.suffix != ".whl"):
+        files |= {name: library.read(name) for name in library.namelist() if not name.endswith("/")}
+    # Pure Python is imported afresh in each run. With compiled code, each run has an interpreter that is made ready.
+    ahead = [content for name, content in contents.items() if parse_wheel_filename(name)[0] in named]
+    paths = [path for content in ahead for path in content] if any(path.endswith(".so") for path in files) else []
+    modules = [path for path in paths if path.endswith((".py", ".pyc", ".so")) and not re.match(r"[^/]*\.[^/]*/", path)]
+    imports = {re.split(r"[/.]", path)[0] for path in modules} - {"test", "tests", "pytest", "_pytest", "py"}
+    return zipped(dict(sorted(files.items()))), sorted(filter(str.isidentifier, imports)), notes
 
 
 def _installed(wheel: Path) -> Contents:

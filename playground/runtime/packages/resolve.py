@@ -10,6 +10,7 @@ from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import parse_wheel_filename
+from packaging.version import Version
 
 from ...model.problems import Mistake
 from ..front_end import STATIC, read_manifest
@@ -73,10 +74,15 @@ def download(arguments: list[str], target: Target, folder: Path) -> str | None:
     return _pip(["download", "--dest", str(folder), *target.pip_options, *arguments], target.markers)
 
 
-def download_for_pyodide(requirements: list[str], target: Target, folder: Path) -> tuple[list[Path], list[str]]:
-    """The wheels, dependencies too, and a `name==version` for each."""
-    if complaint := download(requirements, target, folder):
-        fix = f"check its name and version: it needs a pure-Python wheel, or one for pyemscripten_{target.abi}_wasm32"
+def download_for_pyodide(
+    requirements: list[str], target: Target, folder: Path, stand_ins: Path | None = None
+) -> tuple[list[Path], list[str]]:
+    """The wheels, dependencies too, and a `name==version` for each. `stand_ins` is a folder of more to choose from."""
+    if complaint := download([*requirements, *(["--find-links", str(stand_ins)] if stand_ins else [])], target, folder):
+        fix = (
+            f"check its name and version: it needs a pure-Python wheel, one for pyemscripten_{target.abi}_wasm32, "
+            "or to be one of Pyodide's own builds, at that build's version"
+        )
         raise _explain(complaint, requirements, "the browser can use", fix)
     wheels = sorted(folder.glob("*.whl"))
     return wheels, ["{}=={}".format(*parse_wheel_filename(wheel.name)) for wheel in wheels]
@@ -89,8 +95,23 @@ def install_for_cpython(requirements: list[str], pins: list[str], wheels: Path, 
     options = ["--target", str(folder), "--find-links", str(wheels), "--constraint", str(constraints), "--no-user"]
     if complaint := _pip(["install", *options, *requirements], {}):
         here = f"this Python ({platform.python_version()}) can use, at the version that the browser gets"
-        fix = f"pin a version that both can use, or build with a newer Python. The browser gets {', '.join(pins)}"
+        # pip says why a version does not fit only when that version is asked for outright.
+        blamed = [pin for pin in pins if re.search(rf"(?i)\b{re.escape(pin.partition('==')[0])}\b", complaint)]
+        complaint = (blamed and _pip(["install", *options, "--dry-run", "--no-deps", *blamed], {})) or complaint
+        needed = _python_needed(complaint, pins) or Target.of_front_end().markers["python_version"]
+        fix = (
+            f"build with Python {needed}, pin a version that both can use, or set `prove_on: browser`. "
+            f"The browser gets {', '.join(pins)}"
+        )
         raise _explain(complaint, requirements, here, fix)
+
+
+def _python_needed(complaint: str, pins: list[str]) -> str | None:
+    """pip lists the versions that it passed over, each as in "1.18.0 Requires-Python >=3.12"."""
+    versions = {pin.partition("==")[2] for pin in pins if pin.partition("==")[0] in complaint}
+    found = re.findall(r"(\S+) Requires-Python [^;\n]*?>= ?([\d.]+)", complaint)
+    lowest = [Version(python) for version, python in found if version in versions]
+    return f"{max(lowest)} or newer" if lowest else None
 
 
 def _pip(arguments: list[str], markers: dict[str, str]) -> str | None:
@@ -103,7 +124,7 @@ def _pip(arguments: list[str], markers: dict[str, str]) -> str | None:
 
 def _explain(complaint: str, requirements: list[str], user: str, fix: str) -> Mistake:
     names = ", ".join(f"`{requirement}`" for requirement in requirements)
-    errors = [line[:300] for line in complaint.splitlines() if line.startswith("ERROR")]
+    errors = [line[:300] for line in complaint.splitlines() if line.startswith("ERROR") and "Ignored" not in line]
     detail = "\n".join(errors or complaint.splitlines()[-5:])
     if OFFLINE.search(complaint):
         return Mistake(f"pip cannot reach its index for {names}", "connect, or check pip's settings", detail=detail)

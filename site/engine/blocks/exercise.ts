@@ -1,4 +1,4 @@
-import { Editors } from "../cells/editors";
+import { CELL, Editors } from "../cells/editors";
 import { showCellNotices } from "../cells/notices";
 import { CellRunner, type Finished } from "../cells/runner";
 import { enableSharing } from "../cells/share";
@@ -7,6 +7,7 @@ import { announce, type Child, findAll, h, inline } from "../dom";
 import type { Exchange, Request, Verdict } from "../generated/protocol";
 import type { Attempt } from "../generated/records";
 import type { ExerciseSpec } from "../generated/specs";
+import { blockSlot } from "../progress/slots";
 import { Checkpoint, verdict } from "./checkpoint";
 
 export default class Exercise extends Checkpoint<ExerciseSpec> {
@@ -20,11 +21,11 @@ export default class Exercise extends Checkpoint<ExerciseSpec> {
     const hosts = findAll(this, "[data-editor]");
     const sources = this.spec.editors.map(({ name, python, starter, carried }) => ({
       name,
-      label: this.spec.wholeProgram ? t("code") : name,
+      label: this.spec.wholeProgram || this.spec.writesCell ? t("code") : name,
       python,
       starter,
       host: hosts.find((host) => host.dataset.editor === name) as HTMLElement,
-      inherited: () => (carried ? previous?.handOn(name) : undefined) ?? starter,
+      inherited: () => (carried ? (previous?.handOn(name) ?? this.savedStage(name)) : undefined) ?? starter,
     }));
     this.editors = new Editors(this, sources, () => this.run());
     this.runner = new CellRunner(this, this.editors);
@@ -82,8 +83,15 @@ export default class Exercise extends Checkpoint<ExerciseSpec> {
     return (this.record.result === "skipped" && solution) || this.editors.texts[name];
   }
 
+  /** Review has no earlier stage on the page. With its solution hidden, only the learner's saved work can stand in. */
+  private savedStage(name: string): string | undefined {
+    const drafts = this.spec.hiddenStages.flatMap((id) => blockSlot(this.spec.lesson, id).read().drafts);
+    return drafts.find((draft) => draft.name === name)?.text;
+  }
+
   private request(edits: Record<string, string>): Request {
-    const { code, wholeProgram } = this.spec;
+    const { code, wholeProgram, writesCell } = this.spec;
+    if (writesCell) return { code: edits[CELL] ?? "" };
     return { code, edits, ...(wholeProgram && { wholeProgram, program: this.editors.names[0] }) };
   }
 
@@ -93,15 +101,15 @@ export default class Exercise extends Checkpoint<ExerciseSpec> {
 
   private check(texts: () => Record<string, string>): void {
     this.runner.launch(() => {
-      const { checks, given } = this.spec;
+      const { checks, tests, given } = this.spec;
       const edits = texts();
-      const request = { ...this.request(edits), checks, given };
+      const request = { ...this.request(edits), checks, tests, given };
       return { request, original: true, report: (outcome) => this.report(outcome, edits) };
     });
   }
 
   private report({ failure, verdicts }: Finished, edits: Record<string, string>): Child[] {
-    const total = this.spec.checks.length;
+    const total = Math.max(verdicts.length, this.spec.checks.length, 1);
     const right = verdicts.filter((check) => check.passed).length;
     const passed = !failure && right === total;
     this.submit(Object.values(edits), passed, false);

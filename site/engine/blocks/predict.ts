@@ -6,6 +6,7 @@ import { type Child, find, h, setEnabled } from "../dom";
 import type { Answer, Attempt } from "../generated/records";
 import type { PredictSpec } from "../generated/specs";
 import { type MarkedLine, mark } from "../marking";
+import { drawOutput } from "../output/draw";
 import { Checkpoint, verdict } from "./checkpoint";
 import { leadThroughGaps } from "./gaps";
 
@@ -45,6 +46,8 @@ export default class Predict extends Checkpoint<PredictSpec> {
     verified.hidden = !this.settled;
     verified.open ||= loaded && result === "skipped";
     find(verified, "pre").textContent = this.settled ? this.spec.expected : "";
+    const { shown } = this.spec;
+    if (shown && this.settled) void drawOutput(find(verified, "pre"), () => (this.settled ? shown : []));
     const error = this.settled ? this.spec.raises : null;
     const ending = Object.assign(find(verified, ".pg-caption"), { hidden: !error });
     ending.textContent = error && t("ends_with", { error });

@@ -5,6 +5,7 @@ import { CellRunner, type Finished } from "../cells/runner";
 import { enableSharing } from "../cells/share";
 import { type Child, find } from "../dom";
 import type { RunSpec } from "../generated/specs";
+import { drawOutput } from "../output/draw";
 import { Block } from "./block";
 
 export default class Run extends Block<RunSpec> {
@@ -19,6 +20,9 @@ export default class Run extends Block<RunSpec> {
     this.runner = new CellRunner(this, this.editors);
     this.controls = new Controls(find(this, ".pg-controls"), this.spec.controls, keep, run);
     this.onAction("run", run);
+    const { shown } = this.spec;
+    const verified = this.querySelector<HTMLElement>(".pg-verified pre");
+    if (shown && verified) void drawOutput(verified, () => shown);
     enableSharing(this, this.editors, this.controls);
   }
 
@@ -51,6 +55,6 @@ export default class Run extends Block<RunSpec> {
     const { matches, sentence } = this.runner.compare(outcome, edited);
     // Beside the learner's own experiment, or an identical copy, the stored output is only clutter.
     this.showVerified(!matches && !edited);
-    return [(matches || !outcome.failure) && sentence];
+    return [(matches || !outcome.failure) && !this.spec.endless && sentence];
   }
 }

@@ -1,9 +1,10 @@
 import { t } from "../course";
 import { button, find, h } from "../dom";
-import type { Stream } from "../generated/protocol";
+import { drawOutput, isRich, type Shown } from "../output/draw";
 
 // The kernel caps output well below this. It holds against a cell that writes past the kernel.
 const MAX_CHARACTERS = 300_000;
+const MAX_DISPLAYED = 30_000_000;
 const BATCH_MS = 50;
 
 interface Typed {
@@ -17,7 +18,13 @@ export class Console {
   /** Whether this run has asked the learner for a line. */
   tookInput = false;
   private readonly log: HTMLElement;
-  private pending: [Stream, string][] = [];
+  private events: Shown[] = [];
+  /** Text that is not on show yet. Once there is more than plain text, all the events are drawn again instead. */
+  private pending: Shown[] = [];
+  private hasRich = false;
+  private displayed = 0;
+  private drawing: Promise<unknown> = Promise.resolve();
+  private batchMs = BATCH_MS;
   private timer = 0;
   /** Each line that was typed in this run, with all that had been printed by then. */
   private typed: Typed[] = [];
@@ -35,6 +42,10 @@ export class Console {
     this.log.setAttribute("aria-busy", "true");
   }
 
+  get typedLines(): string[] {
+    return this.typed.flatMap(({ line }) => line ?? []);
+  }
+
   /** For a run that starts over. As long as it prints the same, it gets the same lines without asking again. */
   beginAgain(): void {
     const { typed } = this;
@@ -42,16 +53,22 @@ export class Console {
     this.toRepeat = typed;
   }
 
-  write(stream: Stream, text: string): void {
-    const kept = text.slice(0, Math.max(0, MAX_CHARACTERS - this.text.length));
-    if (!kept) return;
-    this.text += kept;
-    this.queue(stream, kept);
+  write(event: Shown): void {
+    const text = event.text.slice(0, Math.max(0, MAX_CHARACTERS - this.text.length));
+    if (event.type === "display") this.displayed += event.data.length;
+    if (!text || this.displayed > MAX_DISPLAYED) return;
+    this.text += text;
+    this.queue({ ...event, text });
   }
 
-  end(traceback = ""): void {
-    if (traceback) this.queue("stderr", /[^\n]$/.test(this.text) ? `\n${traceback}` : traceback);
+  /** Resolves once all is on show. `transcript` is the kernel's, where that differs from the text that came. */
+  async end(traceback = "", transcript = this.text): Promise<void> {
+    const text = traceback && /[^\n]$/.test(this.text) ? `\n${traceback}` : traceback;
+    if (text) this.queue({ type: "output", stream: "stderr", text });
+    this.text = transcript;
+    if (this.hasRich) this.log.dataset.text = transcript + text;
     this.flush();
+    await this.drawing;
     this.log.style.minHeight = "";
     this.log.removeAttribute("aria-busy");
   }
@@ -106,15 +123,22 @@ export class Console {
     this.tookInput = false;
     this.typed = [];
     this.toRepeat = [];
+    this.events = [];
     this.pending = [];
+    this.hasRich = false;
+    this.displayed = 0;
+    delete this.log.dataset.text;
     this.log.replaceChildren();
   }
 
-  private queue(stream: Stream, text: string): void {
-    const last = this.pending.at(-1);
-    if (last?.[0] === stream) last[1] += text;
-    else this.pending.push([stream, text]);
-    this.timer ||= setTimeout(() => this.flush(true), BATCH_MS);
+  private queue(event: Shown): void {
+    this.hasRich ||= isRich(event);
+    for (const list of [this.events, this.pending]) {
+      const last = list.at(-1);
+      if (last?.type === "output" && event.type === "output" && last.stream === event.stream) last.text += event.text;
+      else list.push({ ...event });
+    }
+    this.timer ||= setTimeout(() => this.flush(true), this.batchMs);
   }
 
   private flush(follow = false): void {
@@ -122,9 +146,26 @@ export class Console {
     this.timer = 0;
     const { log } = this;
     const atEnd = follow && log.scrollTop + log.clientHeight >= log.scrollHeight - 8;
-    const hasError = this.pending.at(-1)?.[0] === "stderr";
-    log.append(...this.pending.map(([stream, text]) => h("span", { class: `pg-${stream}` }, text)));
+    const last = this.pending.at(-1);
+    const hasError = last?.type === "output" && last.stream === "stderr";
+    const plain = (event: Shown) => h("span", { class: event.type === "output" && `pg-${event.stream}` }, event.text);
+    const scroll = () => {
+      if (atEnd || hasError) log.scrollTop = log.scrollHeight;
+    };
+    log.append(...this.pending.map(plain));
     this.pending = [];
-    if (atEnd || hasError) log.scrollTop = log.scrollHeight;
+    if (!this.hasRich) scroll();
+    else this.drawing = this.redraw().then(scroll);
+  }
+
+  /** A long output takes a while to draw, and is then drawn less often. */
+  private async redraw(): Promise<void> {
+    let began = performance.now();
+    await drawOutput(this.log, () => {
+      began = performance.now();
+      this.pending = [];
+      return this.events;
+    });
+    this.batchMs = BATCH_MS + 10 * (performance.now() - began);
   }
 }

@@ -36,6 +36,9 @@ function widget(control: Control): Widget {
   return { input, readout, set, get: () => input.valueAsNumber };
 }
 
+export const savedValue = (saved: string[], name: string): unknown =>
+  parseJson(saved.find((entry) => entry.startsWith(`${name}=`))?.slice(name.length + 1) ?? null);
+
 export class Controls {
   private readonly widgets: [Control, Widget][];
 
@@ -72,10 +75,7 @@ export class Controls {
   }
 
   restore(saved: string[]): void {
-    for (const [{ name, value }, { set }] of this.widgets) {
-      const found = parseJson(saved.find((entry) => entry.startsWith(`${name}=`))?.slice(name.length + 1) ?? null);
-      set((found ?? value) as Value);
-    }
+    for (const [{ name, value }, { set }] of this.widgets) set((savedValue(saved, name) ?? value) as Value);
   }
 
   private save(): void {

@@ -7,11 +7,13 @@ import { parseJson } from "../storage/format";
 
 export type { Example };
 
-const loadBundle = once(async (path: string, retry) => {
+export const loadJson = once(async (path: string, retry) => {
   const files = parseJson(await (await downloadBlob(siteUrl(path), () => {}, retry)).text());
   if (!files) throw new LoadError(t("load_damaged", { file: path }));
-  return files as Files;
+  return files;
 });
+
+const loadBundle = (path: string) => loadJson(path) as Promise<Files>;
 
 export async function originalFiles(example: Example): Promise<Files> {
   return Object.assign({}, ...(await Promise.all(example.bundles.map(loadBundle))));

@@ -46,7 +46,8 @@ function rehearse(example: Example): void {
   void runtime.run({ request, signal: new AbortController().signal, timeLimit: 10, rehearsal: true });
 }
 
-export function preloadPython(example: Example): void {
+/** A notebook's first run waits for the whole library, so that is fetched as soon as Python is up. */
+export function preloadPython(example: Example, isNotebook: boolean): void {
   if (started) return;
   started = true;
   failure = undefined;
@@ -58,7 +59,8 @@ export function preloadPython(example: Example): void {
     stop();
   };
   const onReady = () => {
-    if (wanted && !example.packages) rehearse(example);
+    if (isNotebook) runtime.fetchLibrary();
+    else if (wanted && !example.packages) rehearse(example);
     hideCorner();
   };
   runtime.warm().then(onReady, (error: Error) => {
@@ -67,7 +69,7 @@ export function preloadPython(example: Example): void {
     failure = { reason: error.message, at: Date.now() };
     const retry = () => {
       started = false;
-      preloadPython(example);
+      preloadPython(example, isNotebook);
     };
     corner.hidden = false;
     show(

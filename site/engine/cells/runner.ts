@@ -1,16 +1,18 @@
 // The part of a block that runs code: Run and Stop, live output, how the run ended, and its pictures.
 import type { Block } from "../blocks/block";
 import { rich, t } from "../course";
-import { button, type Child, find, h, inline, setEnabled, show } from "../dom";
-import type { Request } from "../generated/protocol";
+import { button, type Child, find, h, setEnabled, show } from "../dom";
+import type { Request, Started } from "../generated/protocol";
 import type { CellSpec } from "../generated/specs";
 import { PicturePanel } from "../pictures/panel";
 import { runtime } from "../runtime/runtime";
 import type { Job, Outcome } from "../runtime/session";
 import { Console } from "./console";
 import type { Editors } from "./editors";
+import { describeFailure, describeStop } from "./ending";
 import { isModified, learnerFiles, originalFiles } from "./example";
 import { preloadPython, showProgress, takeOverLoading } from "./loading";
+import { NotebookPlace } from "./notebook";
 import { Grant } from "./services";
 import { describeWait, holdTurn, releaseTurn } from "./turn";
 import { reportWritten } from "./written";
@@ -34,8 +36,11 @@ export class CellRunner {
   private next: (() => Launch) | undefined;
   private grant = new Grant([], this.area);
   private stopProgress = () => {};
-  /** The author's input for the run that began last, as in one of a Check's. */
-  private givenInput: string[] | undefined;
+  private readonly place: NotebookPlace | undefined;
+  private request: Request | undefined;
+  private isAsking = false;
+  /** The `started` events so far. The last says which cell above, or which check's input, is running. */
+  private starts: Started[] = [];
 
   constructor(
     private readonly block: Block<CellSpec>,
@@ -45,10 +50,15 @@ export class CellRunner {
     host.after(this.area);
     this.console = new Console(host);
     this.pictures = new PicturePanel(find(block, ".pg-pictures"), block.spec.picturesOpen);
+    const onOutdated = () => {
+      this.clear();
+      block.say(h("p", {}, ...rich("changed_above")));
+    };
+    this.place = block.spec.notebook && new NotebookPlace(block, block.spec.notebook, onOutdated);
     block.onAction("stop", () => this.stop());
     block.signal.addEventListener("abort", () => this.stop());
     this.setState("idle");
-    preloadPython(block.spec.example);
+    preloadPython(block.spec.example, this.place !== undefined);
     originalFiles(block.spec.example).catch(() => {}); // a run asks again, and reports what goes wrong
   }
 
@@ -60,11 +70,13 @@ export class CellRunner {
   launch(prepare: () => Launch): void {
     if (this.active) this.next = prepare;
     else void this.perform(prepare);
+    if (this.isAsking) this.active?.abort(); // or it would wait for ever
   }
 
   clear(): void {
     this.stop();
     this.active = this.latest = undefined;
+    this.isAsking = false;
     this.stopProgress();
     this.console.clear();
     this.pictures.clear();
@@ -79,6 +91,7 @@ export class CellRunner {
     const matches = this.console.text.replace(/\r\n?/g, "\n") === expected && (failure?.type ?? null) === raises;
     const cause =
       (edited && "differs_edited") ||
+      (this.place?.usedOwnWork && "differs_above") ||
       (isModified(lesson) && "differs_modified") ||
       (this.console.tookInput && "differs_input") ||
       (this.grant.used && "differs_service") ||
@@ -103,7 +116,8 @@ export class CellRunner {
     this.console.begin();
     this.pictures.markStale();
     this.editors.markLines({});
-    this.givenInput = undefined;
+    this.request = launch.request;
+    this.starts = [];
     const remarks: Child[] = [null]; // the first place is for the limit on output
     const reason = takeOverLoading();
     const ending: Outcome = reason
@@ -114,12 +128,16 @@ export class CellRunner {
     const excuse = this.grant.excuseFor(ending);
     const outcome: Outcome = excuse ? { kind: "unavailable", reason: excuse } : ending;
     if (excuse) this.latest = undefined; // its pictures would repeat the error
-    this.active = undefined;
+    this.isAsking = false;
     this.stopProgress();
-    const failure = outcome.kind === "finished" ? outcome.failure : null;
-    this.console.end(failure?.traceback);
-    if (failure || outcome.kind !== "finished" || !this.block.spec.view) this.pictures.clear();
+    const finished = outcome.kind === "finished" ? outcome : undefined;
+    const failure = finished?.failure;
+    if (failure || !finished || !this.block.spec.view) this.pictures.clear();
+    await this.console.end(failure?.traceback, finished?.transcript);
+    if (this.active !== run) return;
+    this.active = undefined;
     if (this.block.signal.aborted) return;
+    if (finished && !launch.request.given) this.place?.noteTyped(this.console.typedLines);
     this.editors.markLines(failure?.lines ?? {});
     this.block.say(...this.describe(outcome, launch, excuse ? "plain" : "bad", () => this.launch(prepare)), ...remarks);
     const next = this.next;
@@ -130,18 +148,22 @@ export class CellRunner {
   }
 
   private job(launch: Launch, run: AbortController, remarks: Child[]): Job {
-    const { example, lesson, view, timeLimit } = this.block.spec;
+    const { example, lesson, view, alt, timeLimit } = this.block.spec;
     const files = launch.original ? originalFiles(example) : learnerFiles(example, lesson);
     const loading = find(this.block, ".pg-loading");
     return {
-      request: files.then((files) => ({
-        files,
-        example: example.name,
-        program: example.program,
-        view,
-        listFiles: !launch.original,
-        ...launch.request,
-      })),
+      request: files.then((files) => {
+        const whole = {
+          files,
+          example: example.name,
+          program: example.program,
+          view,
+          alt,
+          listFiles: !launch.original,
+          ...launch.request,
+        };
+        return this.place?.complete(whole, launch.original === true) ?? whole;
+      }),
       signal: run.signal,
       timeLimit,
       packages: example.packages,
@@ -159,8 +181,8 @@ export class CellRunner {
       onEvent: (event) => {
         if (event.type === "pictures" && this.latest === run) this.pictures.set(event.pictures, event.failure);
         if (this.active !== run) return;
-        if (event.type === "output") this.console.write(event.stream, event.text);
-        if (event.type === "started") this.givenInput = event.stdin;
+        if (event.type === "output" || event.type === "display") this.console.write(event);
+        if (event.type === "started") this.starts.push(event);
         if (event.type === "written") remarks.splice(1, Infinity, ...reportWritten(this.block, event));
         if (event.type === "capped") {
           remarks[0] = h("p", {}, ...rich("output_capped"));
@@ -171,32 +193,35 @@ export class CellRunner {
   }
 
   private ask(signal: AbortSignal): Promise<string | null> {
+    // Run was pressed again meanwhile: by a double click, or after an edit, which this run must not hold up.
+    if (JSON.stringify(this.next?.().request) === JSON.stringify(this.request)) this.next = undefined;
+    if (this.next) this.active?.abort();
+    if (signal.aborted) return Promise.resolve(null);
     this.holdTurn(true);
     return this.console.ask(signal);
   }
 
   private holdTurn(isAsking: boolean): void {
+    this.isAsking = isAsking;
     holdTurn({ block: this.block, isAsking, focusPrompt: () => this.console.focusPrompt(), stop: () => this.stop() });
   }
 
   private describe(outcome: Outcome, launch: Launch, tone: "plain" | "bad", retry: () => void): Child[] {
     if (outcome.kind === "unavailable")
       return [h("p", { "data-tone": tone }, outcome.reason), button(t("retry"), retry)];
-    if (outcome.kind !== "finished") {
-      const input = this.givenInput?.map((line) => JSON.stringify(line)).join(", ");
-      return [
-        h("p", {}, ...rich(outcome.kind, { seconds: this.block.spec.timeLimit })),
-        input && h("p", {}, ...rich("stopped_on_input", { input })),
-      ];
-    }
+    const last = this.starts.at(-1);
+    const culprit = outcome.kind === "finished" ? outcome.failedAbove : last?.above;
+    const blame = culprit === undefined ? undefined : this.place?.blame(culprit);
+    if (outcome.kind !== "finished")
+      return [blame, ...describeStop(outcome.kind, this.block.spec.timeLimit, last?.stdin)];
     const { failure, exited } = outcome;
-    const line = failure && this.editors.lineOf(failure.lines);
-    const where =
-      failure && (line ? t("error_on_line", { error: failure.type, line }) : t("error", { error: failure.type }));
+    if (blame && failure) return [blame, describeFailure(failure, undefined)];
+    const ranAbove = new Set(this.starts.flatMap(({ above }) => above ?? [])).size;
     return [
-      failure && h("p", { "data-tone": "bad" }, h("strong", {}, where), " ", ...inline(failure.advice)),
+      failure && describeFailure(failure, this.editors.lineOf(failure.lines)),
       exited && h("p", {}, ...rich("exited")),
       ...launch.report(outcome),
+      ...(this.place?.describe(ranAbove) ?? []),
     ];
   }
 

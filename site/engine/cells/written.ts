@@ -19,7 +19,8 @@ export function reportWritten({ spec }: Block<CellSpec>, { files, leftOut }: Wri
   if (canShow) document.dispatchEvent(new CustomEvent<Files>("pg-written", { detail: files }));
   const open = () => document.dispatchEvent(new CustomEvent("pg-open-files", { detail: paths[0] }));
   return [
-    paths.length > 0 && h("p", {}, ...rich("wrote_files", { files: listed(paths) })),
+    paths.length > 0 &&
+      h("p", {}, ...rich(spec.notebook ? "wrote_files_in_notebook" : "wrote_files", { files: listed(paths) })),
     leftOut.length > 0 && h("p", {}, ...rich("wrote_too_much", { files: listed(leftOut) })),
     canShow && button(t("files_open"), open),
   ];

@@ -51,9 +51,9 @@ export class Interpreter {
     this.post({ type: "library", content });
   }
 
-  installPackages(bundle: string, content: Blob): void {
-    if (!this.packages) this.post({ type: "packages", content });
-    this.packages = bundle;
+  installPackages(bundle: string, content: Blob, imports: string[]): void {
+    if (!this.packages) this.post({ type: "packages", content, imports });
+    this.packages ??= bundle;
   }
 
   terminate(): void {

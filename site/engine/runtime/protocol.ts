@@ -6,7 +6,8 @@ export type Content = Blob | ArrayBuffer;
 
 export type ToWorker =
   | { type: "file"; name: "wasm" | "kernel" | "core" | "snapshot"; content: Content | null }
-  | { type: "library" | "packages"; content: Content }
+  | { type: "library"; content: Content }
+  | { type: "packages"; content: Content; imports: string[] }
   | { type: "run"; request: string }
   | { type: "reply"; id: number; reply: string };
 

@@ -1,3 +1,4 @@
+import type { PackageBundle } from "../generated/course";
 import { PACKAGES_PATH } from "../generated/protocol";
 import { engineFile, siteFile } from "./download";
 import { Interpreter } from "./interpreter";
@@ -11,6 +12,8 @@ export class Runtime {
   private current: Interpreter | undefined;
   private spare: Interpreter | undefined;
   private library: Blob | undefined;
+  /** Those of the last job, which the spare is given too. */
+  private packages: PackageBundle | null | undefined;
   private queue: Promise<unknown> = Promise.resolve();
   private waiting = 0;
   private closed = false;
@@ -60,38 +63,48 @@ export class Runtime {
   private async perform(job: Job, settle: (outcome: Outcome) => void): Promise<void> {
     if (job.signal.aborted) return;
     const { packages } = job;
+    if (!job.rehearsal) this.packages = packages;
     // Compiled extensions cannot be unloaded, so one lesson's packages never share an interpreter with another's.
-    const hasOthers = this.current?.packages && this.current.packages !== packages?.bundle;
-    if (hasOthers || (job.fresh && this.current?.used)) this.current?.terminate();
+    for (const each of [this.current, this.spare])
+      if (each?.packages && each.packages !== packages?.bundle) each.terminate();
+    if (job.fresh && this.current?.used) this.current.terminate();
     const interpreter = this.interpreter();
     if (!interpreter.booted) job.onPhase?.("loading");
     const [request] = await Promise.all([job.request, interpreter.ready]);
-    if (packages) await this.addPackages(interpreter, job, packages.bundle);
+    if (packages) {
+      job.onPhase?.("packages");
+      await this.addPackages(interpreter, packages);
+    } else if (request.notebook && !this.library) {
+      // The library cannot be added under a notebook's names, and starting over would run its cells twice.
+      job.onPhase?.("library");
+      this.library = await engineFile("library");
+    }
     if (job.signal.aborted) return;
     this.equip(interpreter);
     job.onPhase?.("running");
     const slow = setTimeout(() => job.rehearsal || this.prepareAhead(), SPARE_AFTER_MS);
-    const again = await new Session(interpreter, job, settle).run({
+    const needs = await new Session(interpreter, job, settle).run({
       ...request,
       ...(packages && { packages: { path: PACKAGES_PATH, imports: packages.imports } }),
     });
     clearTimeout(slow);
     if (job.rehearsal) return;
-    if (again && !job.signal.aborted) {
-      job.onPhase?.("library");
-      this.library = await engineFile("library");
+    if (needs && !job.signal.aborted) {
+      if (needs === "library") {
+        job.onPhase?.("library");
+        this.library = await engineFile("library");
+      }
       return this.perform(job, settle);
     }
     this.fetchLibrary();
     this.prepareAhead();
   }
 
-  private async addPackages(interpreter: Interpreter, job: Job, bundle: string): Promise<void> {
-    job.onPhase?.("packages");
+  private async addPackages(interpreter: Interpreter, { bundle, imports }: PackageBundle): Promise<void> {
     const [library, bytes] = await Promise.all([engineFile("library"), siteFile(bundle)]);
     this.library = library;
     this.equip(interpreter);
-    interpreter.installPackages(bundle, bytes);
+    interpreter.installPackages(bundle, bytes, imports);
   }
 
   private equip(interpreter: Interpreter | undefined): void {
@@ -103,14 +116,18 @@ export class Runtime {
     // One boot at a time: two would slow each other on a small machine.
     const ready = this.interpreter().ready.then(async () => {
       if (this.closed || (this.spare && !this.spare.dead)) return;
-      this.spare = new Interpreter();
-      await this.spare.ready;
-      this.equip(this.spare);
+      const spare = new Interpreter();
+      this.spare = spare;
+      await spare.ready;
+      this.equip(spare);
+      // Compiled packages make an interpreter good for one run, and take seconds to import.
+      if (this.packages?.imports.length && this.spare === spare) await this.addPackages(spare, this.packages);
     });
     ready.catch(() => {}); // the next run starts its own, and reports what goes wrong
   }
 
-  private fetchLibrary(): void {
+  /** Starts to download the rest of the standard library. */
+  fetchLibrary(): void {
     if (this.library) return;
     engineFile("library").then(
       (bytes) => {

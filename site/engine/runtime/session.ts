@@ -1,7 +1,7 @@
 // One job on one interpreter: its messages, its host calls and its clock.
 import { t } from "../course";
 import type { PackageBundle } from "../generated/course";
-import type { Failure, Request, RunEvent, Stream, Verdict } from "../generated/protocol";
+import type { Failure, Request, Result, RunEvent, Stream } from "../generated/protocol";
 import type { Interpreter } from "./interpreter";
 import type { FromWorker } from "./protocol";
 
@@ -29,9 +29,12 @@ export interface Job {
 }
 
 export type Outcome =
-  | { kind: "finished"; failure: Failure | null; verdicts: Verdict[]; exited: boolean }
+  | ({ kind: "finished" } & Omit<Result, "type">)
   | { kind: "stopped" | "timeout" | "crashed" }
   | { kind: "unavailable"; reason: string };
+
+/** What a job has to have before it is run again, if its run came to nothing. */
+export type Needs = "library" | "interpreter" | undefined;
 
 const PREPARE_SECONDS = 600;
 const CLEAN_UP_SECONDS = 15;
@@ -44,8 +47,9 @@ export class Session {
   private timer = 0;
   private openCalls = 0;
   private answered = false;
-  private needsLibrary = false;
-  private resolve: (again: boolean) => void = () => {};
+  private isFirstRun = false;
+  private needs: Needs;
+  private resolve: (needs: Needs) => void = () => {};
 
   constructor(
     private readonly interpreter: Interpreter,
@@ -53,13 +57,15 @@ export class Session {
     private readonly settle: (outcome: Outcome) => void,
   ) {}
 
-  /** Resolves when the interpreter is free, with whether the job must run again once the whole library is in. */
-  run(request: Request): Promise<boolean> {
+  /** Resolves when the interpreter is free. */
+  run(request: Request): Promise<Needs> {
     this.interpreter.listener = (message) => this.receive(message);
     this.job.signal.addEventListener("abort", () => this.answered || this.kill("stopped"), {
       signal: this.ended.signal,
     });
-    this.startsLeft = 1 + (request.checks ?? []).filter((check) => check.given).length;
+    const runs = 1 + (request.checks ?? []).filter((check) => check.given).length;
+    this.startsLeft = runs * (request.notebook ? request.notebook.above.length + 2 : 1);
+    this.isFirstRun = !this.interpreter.used; // or a cell that forges events could be run again for ever
     this.interpreter.run(request);
     this.startClock();
     return new Promise((resolve) => {
@@ -70,9 +76,10 @@ export class Session {
   private receive(message: FromWorker): void {
     if (message.type === "crashed") this.kill("crashed");
     else if (message.type === "idle") this.end(message.reusable && !this.job.fresh);
-    else if (message.type === "library") this.needsLibrary = !this.interpreter.hasLibrary;
+    else if (message.type === "library") this.needs = this.interpreter.hasLibrary ? undefined : "library";
+    else if (message.type === "declined") this.needs = this.isFirstRun ? undefined : "interpreter";
     else if (message.type === "call") void this.serve(message.id, message.name, message.payload);
-    else if (message.type !== "ready" && !this.needsLibrary) this.pass(message);
+    else if (message.type !== "ready" && !this.needs) this.pass(message);
   }
 
   private pass(event: RunEvent): void {
@@ -124,7 +131,7 @@ export class Session {
   }
 
   private kill(kind: "stopped" | "timeout" | "crashed"): void {
-    if (!this.needsLibrary) this.settle({ kind });
+    if (!this.needs) this.settle({ kind });
     this.end(false);
   }
 
@@ -133,7 +140,7 @@ export class Session {
     this.ended.abort();
     this.interpreter.listener = () => {};
     if (!reusable) this.interpreter.terminate();
-    if (!this.needsLibrary) this.settle({ kind: "crashed" }); // has no effect after a result
-    this.resolve(this.needsLibrary);
+    if (!this.needs) this.settle({ kind: "crashed" }); // has no effect after a result
+    this.resolve(this.needs);
   }
 }

@@ -3,7 +3,7 @@ import { loadPyodide, type PyodideAPI } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 import { info as LOCK_INFO } from "pyodide/pyodide-lock.json";
 import { limitMemory } from "../../../playground/child/memory.mjs";
-import { MAX_MEMORY, PACKAGES_PATH, type Stream } from "../generated/protocol";
+import { type Display, MAX_MEMORY, PACKAGES_PATH, type Stream } from "../generated/protocol";
 import type { Content, FromWorker, ToWorker } from "./protocol";
 
 declare const DEFERRED_MODULES: string;
@@ -14,6 +14,8 @@ interface Kernel {
   connect(bridge: object): void;
   run(request: string): Promise<boolean>;
   library_installed(): void;
+  preload(packages: string): void;
+  holds_notebook(): boolean;
 }
 
 const START_KERNEL = `
@@ -46,6 +48,8 @@ const memoryUsed = limitMemory(MAX_MEMORY);
 
 const bridge = {
   write,
+  display: (kind: Display["kind"], data: string, alt: string, text: string) =>
+    post({ type: "display", kind, data, alt, text }),
   send: (message: string) => post(JSON.parse(message)),
   call: (name: string, payload: string) =>
     new Promise<string>((resolve) => {
@@ -115,13 +119,14 @@ async function perform(message: Exclude<ToWorker, { type: "file" | "reply" }>): 
     pyodide.setStdout(descriptor("stdout"));
     pyodide.setStderr(descriptor("stderr"));
     const reusable = await kernel.run(message.request);
-    post({ type: "idle", reusable: reusable && memoryUsed() < KEPT_MEMORY });
+    post({ type: "idle", reusable: reusable && (memoryUsed() < KEPT_MEMORY || kernel.holds_notebook()) });
   } else if (message.type === "library") {
     const [major, minor] = LOCK_INFO.python.split(".");
     pyodide.FS.writeFile(`/lib/python${major}${minor}.zip`, await bytesOf(message.content), { canOwn: true });
     kernel.library_installed();
   } else {
     pyodide.unpackArchive(await bytesOf(message.content), "zip", { extractDir: PACKAGES_PATH });
+    if (message.imports.length) kernel.preload(JSON.stringify({ path: PACKAGES_PATH, imports: message.imports }));
   }
 }
 

@@ -1,0 +1,145 @@
+"""`playground import`: Jupyter notebooks to lessons that are proved."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from mkdocs.config.defaults import MkDocsConfig
+
+from ...model.blocks import Block
+from ...model.course import load_course
+from ...model.folder import require_plain_name
+from ...model.page import Page
+from ...model.problems import Mistake, Problem, SetupError
+from ...model.text import write_whole
+from ...runtime.packages.lock import Lock
+from ...verify import verify
+from .draft import Draft, RunBlock, name_of
+
+ROUNDS = 4  # a cell may turn out to raise, then to vary, and then to differ between the Pythons
+
+
+@dataclass
+class Imported:
+    """What became of one notebook."""
+
+    notebook: Path
+    lesson: str = ""  # its path in the course, if it was written
+    refusal: str = ""
+    notes: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)  # warnings too
+
+
+def find_notebooks(paths: Iterable[Path]) -> list[Path]:
+    """Each file, and those in and below each folder. Raises SetupError."""
+    found: dict[Path, Path] = {}
+    for path in paths:
+        below = (file for file in sorted(path.rglob("*")) if file.suffix.lower() == ".ipynb" and file.is_file())
+        files = [file for file in below if not any(part.startswith(".") for part in file.relative_to(path).parts)]
+        if path.is_dir() and not files:
+            raise SetupError(f"There is no .ipynb file in {path}.")
+        found |= {file.resolve(): file for file in (files if path.is_dir() else [path])}
+    return list(found.values())
+
+
+def import_notebooks(config: MkDocsConfig, notebooks: list[Path], force: bool) -> Iterator[Imported]:
+    """Write a lesson and an example for each, and run it to store its outputs. One that is refused stops no other."""
+    importer = _Importer(config, force)
+    refusals: dict[Path, str] = {}
+    for notebook in notebooks:  # first, so that links lead only to lessons that will be there
+        try:
+            importer.admit(notebook)
+        except Mistake as mistake:
+            refusals[notebook] = f"{mistake.message}: {mistake.fix}"
+    for notebook in notebooks:
+        yield Imported(notebook, refusal=refusals[notebook]) if notebook in refusals else importer.write(notebook)
+
+
+class _Importer:
+    def __init__(self, config: MkDocsConfig, force: bool) -> None:
+        self._config, self._force = config, force
+        self._settings = config.plugins["playground"].config
+        self._root, self._lessons = Path(config.config_file_path).resolve().parent, Path(config.docs_dir).resolve()
+        self._lock = Lock(self._settings["package_lock"] and self._root / self._settings["package_lock"])
+        self._admitted: dict[str, Path] = {}
+
+    def admit(self, notebook: Path) -> None:
+        """Raises Mistake for a notebook that cannot be read, or whose lesson would replace something."""
+        name = name_of(notebook)
+        require_plain_name(str(notebook.parent), notebook.name)
+        if name in self._admitted:
+            raise Mistake(f"{self._admitted[name]} has the same name, and would be the same lesson", "rename one")
+        if name.startswith(".") or set(name) & set("#?%"):
+            raise Mistake("its name cannot be part of a page's address", "rename it, without #, ?, % or a leading dot")
+        self._draft(notebook)
+        places = [self._lessons / f"{name}.md", self._lessons / name, self._root / "examples" / name]
+        if not self._force and (taken := next((place for place in places if place.exists()), None)):
+            raise Mistake(
+                f"{self._shown(taken)} is there already", "rename the notebook, or pass --force to replace it"
+            )
+        self._admitted[name] = notebook
+
+    def write(self, notebook: Path) -> Imported:
+        draft = self._draft(notebook)
+        for path, data in draft.prose.files.items():
+            write_whole(self._lessons / path, data)
+        for path, source in draft.needs.files.items():
+            write_whole(self._root / "examples" / draft.name / path, source.read_bytes())
+        lesson = self._lessons / f"{draft.name}.md"
+        for _ in range(ROUNDS):
+            write_whole(lesson, draft.text.encode(errors="replace"))
+            page = self._verified(lesson.name)
+            if not _expect_what_happened(draft, page):
+                break
+        for block in draft.blocks if not page.problems else ():
+            if block.cell.error and "raises" not in block.options:
+                draft.notes.append((block.cell.number, f"it raised {block.cell.error} in the notebook, but not here"))
+        notes = [f"cell {number}: {note}" for number, note in sorted(draft.notes, key=lambda note: note[0])]
+        if draft.prose.has_maths and not self._settings["maths"]:
+            notes.append("it has formulas: to draw them, set `maths: true` under `playground` in mkdocs.yml")
+        if draft.packages:
+            notes.append(f"its packages are {', '.join(draft.packages)}")
+        return Imported(notebook, self._shown(lesson), notes=notes, problems=[*page.warnings, *page.problems])
+
+    def _draft(self, notebook: Path) -> Draft:
+        def lesson_for(address: str) -> str | None:
+            name = name_of(Path(PurePosixPath(address).name))
+            return f"{name}.md" if name in self._admitted or (self._lessons / f"{name}.md").is_file() else None
+
+        return Draft(notebook, self._lock, lesson_for)
+
+    def _verified(self, source: str) -> Page[Block]:
+        """That lesson, after it alone has been run. The others count as drafts, so their outputs are left alone."""
+        course = load_course(self._config, with_drafts=True)
+        everything = [*course.pages, *course.drafts]
+        course.pages = [page for page in everything if page.source == source]
+        course.drafts = [page for page in everything if page.source != source]
+        verify(course, update=True)
+        return course.pages[0]
+
+    def _shown(self, path: Path) -> str:
+        return (path.relative_to(self._root) if path.is_relative_to(self._root) else path).as_posix()
+
+
+def _expect_what_happened(draft: Draft, page: Page[Block]) -> bool:
+    """Give each block the `raises` or `varies` that its run calls for. Returns whether any was given one."""
+    by_id = {block.id: block for block in draft.blocks}
+    has_changed = False
+    for problem in page.problems:
+        owner = next((block for block in page.blocks if block.line <= problem.line <= block.node.end), None)
+        if owner and problem.option and problem.option[0] not in by_id[owner.id].options:
+            block = by_id[owner.id]
+            block.options[problem.option[0]] = problem.option[1]
+            draft.notes += [(block.cell.number, note) for note in _explain(block, problem)]
+            has_changed = True
+    return has_changed
+
+
+def _explain(block: RunBlock, problem: Problem) -> list[str]:
+    name, value = problem.option or ("", "")
+    if name == "varies":
+        return [f"it has `varies: true`, because its output {problem.message.partition('` ')[2]}"]
+    if block.cell.error == value:
+        return []
+    reason = problem.detail.strip().rpartition("\n")[2]
+    return [f"it has `raises: {value}`, though the notebook shows no such error. Look at it: {reason}"]

@@ -1,0 +1,96 @@
+"""One notebook as a lesson that is not yet proved."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ...model.course import MAX_NOTEBOOK_BLOCKS
+from ...model.problems import Mistake
+from ...runtime.packages.lock import Lock
+from .magics import translate
+from .needs import Needs
+from .prose import Prose
+from .reading import NotebookCell, read_notebook
+
+PROMPT = re.compile(r"""\binput\(\s*(["'])(?P<prompt>[^\\\n]+?)\1\s*\)""")
+
+
+@dataclass
+class RunBlock:
+    cell: NotebookCell
+    code: str
+    options: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def id(self) -> str:
+        return f"cell-{self.cell.number}"
+
+    def __str__(self) -> str:
+        options = "".join(f"    {name}: {value}\n" for name, value in self.options.items())
+        return f"/// run | Cell {self.cell.number}\n    id: {self.id}\n{options}\n{_fenced(self.code, 'python')}\n///"
+
+
+class Draft:
+    """Reading it writes nothing. Raises Mistake."""
+
+    def __init__(self, notebook: Path, lock: Lock, lesson_for: Callable[[str], str | None]) -> None:
+        self.notebook, self.name = notebook, name_of(notebook)
+        self.notes: list[tuple[int, str]] = []  # each with the number of its cell
+        self.pieces: list[str | RunBlock] = []
+        folder = notebook.resolve().parent
+        self.prose, self.needs = Prose(folder, self.name, lesson_for), Needs(folder, lock)
+        for cell in read_notebook(notebook):
+            if cell.source.strip():
+                self.notes += [(cell.number, note) for note in dict.fromkeys(self._add(cell))]
+        if len(self.blocks) > MAX_NOTEBOOK_BLOCKS:
+            raise Mistake(f"it has more than {MAX_NOTEBOOK_BLOCKS:,} cells of code", "split it into several notebooks")
+        if not any(
+            isinstance(piece, str) and re.search(r"(?m)^# ", re.sub(r"(?s)```.*?```", "", piece))
+            for piece in self.pieces
+        ):
+            self.pieces.insert(0, f"# {notebook.stem}")
+        self.packages = self.needs.packages
+
+    @property
+    def blocks(self) -> list[RunBlock]:
+        return [piece for piece in self.pieces if isinstance(piece, RunBlock)]
+
+    @property
+    def text(self) -> str:
+        packages = f"packages: {json.dumps(self.packages)}\n" if self.packages else ""
+        return "\n\n".join([f"---\nnotebook: true\n{packages}---", *filter(None, map(str, self.pieces))]) + "\n"
+
+    def _add(self, cell: NotebookCell) -> list[str]:
+        if cell.kind == "markdown":
+            self.pieces.append(self.prose.convert(cell))
+            return self.prose.notes
+        if cell.kind != "code":
+            self.pieces.append(_fenced(cell.source, "text"))
+            return []
+        done = translate(cell.source)
+        if done.language != "python":
+            self.pieces.append(_fenced(done.code, done.language))
+            return done.notes
+        typed = _typed_lines(done.code, cell.printed)
+        self.pieces.append(RunBlock(cell, done.code, {"stdin": json.dumps(typed, ensure_ascii=False)} if typed else {}))
+        return [*done.notes, *self.needs.add(done.code, done.installs)]
+
+
+def name_of(notebook: Path) -> str:
+    return notebook.stem.lower()
+
+
+def _typed_lines(code: str, printed: str) -> list[str]:
+    """Jupyter saves what was typed, after its prompt."""
+    prompts = sorted({found["prompt"].rstrip() for found in PROMPT.finditer(code)}, key=len, reverse=True)
+    lines = (
+        (line, next((prompt for prompt in prompts if line.startswith(prompt)), None)) for line in printed.split("\n")
+    )
+    return [line.removeprefix(prompt).strip() for line, prompt in lines if prompt]
+
+
+def _fenced(text: str, language: str) -> str:
+    mark = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", text))])
+    return f"{mark}{language}\n{text.replace(chr(0), '')}\n{mark}"

@@ -1,0 +1,81 @@
+"""Grades an exercise with a pytest or unittest file. pytest runs both kinds, and is one of the lesson's packages."""
+
+import inspect
+import os
+import re
+import unittest
+from importlib import import_module
+from typing import Any
+
+from .protocol import Verdict
+
+MAX_MESSAGE = 2_000
+# The browser has no descriptors to capture and no signals, and nothing outside the example may have a say.
+OPTIONS = ["--capture=sys", "--rootdir=.", "--confcutdir=.", "--tb=short", "--color=no", "--disable-plugin-autoload"]
+LEFT_OUT = ("faulthandler", "cacheprovider", "doctest", "pastebin", "junitxml", "stepwise", "threadexception")
+NEVER_AWAITED = "This test is async, and was never run: put it in a unittest.IsolatedAsyncioTestCase."
+
+
+def run_tests(files: list[str]) -> list[Verdict]:
+    """One verdict for each test, or for each file that cannot be loaded. With no test run, one that fails."""
+    listener = _Listener()
+    left_out = [argument for name in LEFT_OUT for argument in ("-p", f"no:{name}")]
+    paths = [os.path.join(".", file) for file in files]
+    try:
+        import_module("pytest").main([*OPTIONS, "-c", os.devnull, *left_out, *paths], plugins=[listener])
+    except SystemExit:
+        return [Verdict(label=", ".join(files), passed=False, message="Your code called exit() as it was imported.")]
+    verdicts = list(listener.verdicts.values())
+    if all(verdict["passed"] for verdict in verdicts) and not (listener.has_passed and listener.has_finished):
+        why = "The tests were cut short." if listener.has_passed else "No test was run."
+        verdicts.append(Verdict(label=", ".join(files), passed=False, message=why))
+    return verdicts
+
+
+class _Listener:
+    """A pytest plugin."""
+
+    def __init__(self) -> None:
+        self.verdicts: dict[str, Verdict] = {}
+        self.has_passed = self.has_finished = False
+
+    def pytest_runtest_setup(self, item: Any) -> None:
+        owner = getattr(item, "cls", None)
+        is_plain_case = owner and issubclass(owner, unittest.TestCase) and not hasattr(owner, "asyncSetUp")
+        if is_plain_case and inspect.iscoroutinefunction(item.obj):
+            raise AssertionError(NEVER_AWAITED)
+
+    def pytest_collectreport(self, report: Any) -> None:
+        if report.failed:
+            self._fail(report)
+
+    def pytest_runtest_logreport(self, report: Any) -> None:
+        if report.failed:
+            self._fail(report)
+        elif report.when == "call" or report.skipped:
+            self.has_passed |= report.passed
+            message = "Skipped." if report.skipped else ""
+            self.verdicts.setdefault(report.nodeid, Verdict(label=_label(report), passed=True, message=message))
+
+    def pytest_sessionfinish(self, exitstatus: int) -> None:
+        self.has_finished = exitstatus == 0
+
+    def _fail(self, report: Any) -> None:
+        """A test with subtests reports many times. Its first failure is the one that is shown."""
+        if self.verdicts.get(report.nodeid, {"passed": True})["passed"]:
+            self.verdicts[report.nodeid] = Verdict(label=_label(report), passed=False, message=_message(report))
+
+
+def _label(report: Any) -> str:
+    file, _, name = str(report.nodeid).partition("::")
+    return f"`{name.replace('::', '.') or file}`"
+
+
+def _message(report: Any) -> str:
+    """The lines that pytest marks with an E, below the last line of code that was reached."""
+    text = report.longreprtext
+    errors = [line[4:] for line in text.split("\n") if re.match(r"E( |$)", line)]
+    places = re.findall(r"^([^\s/.][^\n:]*\.py|<.+>):(\d+): in .*\n {4}(.*)", text, re.MULTILINE)
+    where = ["{}, line {}: {}".format(*places[-1])] if places else []
+    message = "\n".join([*where, "\n".join(errors).strip("\n")] if errors else [text])
+    return message.replace(os.path.join(os.getcwd(), ""), "")[:MAX_MESSAGE]

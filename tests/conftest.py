@@ -11,6 +11,8 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 # Starting Pyodide for each small course would double the suite's time. The tests of that ask for `with_node`.
 os.environ.setdefault("PLAYGROUND_NODE", "none")
+# No test may reach for Pyodide's host. Those that need its builds start a mirror of their own.
+os.environ["PLAYGROUND_PACKAGE_MIRROR"] = "no-mirror"
 
 
 def pytest_collection_modifyitems(items):

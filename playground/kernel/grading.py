@@ -21,13 +21,9 @@ def run_tests(files: list[str]) -> list[Verdict]:
     listener = _Listener()
     left_out = [argument for name in LEFT_OUT for argument in ("-p", f"no:{name}")]
     paths = [os.path.join(".", file) for file in files]
-    try:
-        import_module("pytest").main([*OPTIONS, "-c", os.devnull, *left_out, *paths], plugins=[listener])
-    except SystemExit:
-        return [Verdict(label=", ".join(files), passed=False, message="Your code called exit() as it was imported.")]
+    import_module("pytest").main([*OPTIONS, "-c", os.devnull, *left_out, *paths], plugins=[listener])
     verdicts = list(listener.verdicts.values())
-    if all(verdict["passed"] for verdict in verdicts) and not (listener.has_passed and listener.has_finished):
-        why = "The tests were cut short." if listener.has_passed else "No test was run."
+    if all(verdict["passed"] for verdict in verdicts) and (why := listener.why_it_proves_nothing()):
         verdicts.append(Verdict(label=", ".join(files), passed=False, message=why))
     return verdicts
 
@@ -37,7 +33,25 @@ class _Listener:
 
     def __init__(self) -> None:
         self.verdicts: dict[str, Verdict] = {}
-        self.has_passed = self.has_finished = False
+        self._collected = 0
+        self._has_passed = False
+        self._crash = ""
+
+    def why_it_proves_nothing(self) -> str:
+        if self._crash:
+            return self._crash
+        if len(self.verdicts) < self._collected:
+            return "The tests were cut short."
+        return "" if self._has_passed else "No test was run."
+
+    def pytest_collection_finish(self, session: Any) -> None:
+        self._collected = len({item.nodeid for item in session.items})
+
+    def pytest_internalerror(self, excinfo: Any) -> None:
+        is_exit = excinfo.type is SystemExit
+        self._crash = (
+            "Your code called exit() as it was imported." if is_exit else f"pytest stopped: {excinfo.exconly()}"
+        )
 
     def pytest_runtest_setup(self, item: Any) -> None:
         owner = getattr(item, "cls", None)
@@ -53,12 +67,9 @@ class _Listener:
         if report.failed:
             self._fail(report)
         elif report.when == "call" or report.skipped:
-            self.has_passed |= report.passed
+            self._has_passed |= report.passed
             message = "Skipped." if report.skipped else ""
             self.verdicts.setdefault(report.nodeid, Verdict(label=_label(report), passed=True, message=message))
-
-    def pytest_sessionfinish(self, exitstatus: int) -> None:
-        self.has_finished = exitstatus == 0
 
     def _fail(self, report: Any) -> None:
         """A test with subtests reports many times. Its first failure is the one that is shown."""

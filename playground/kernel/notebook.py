@@ -5,6 +5,7 @@ import contextvars
 import linecache
 import sys
 import warnings
+from functools import lru_cache
 from types import CodeType
 from typing import Any
 
@@ -115,7 +116,10 @@ class Notebook(Execution):
             try:
                 names.update(values)
                 provide_ipython([code])
-                await self._execute(self._compile(code, f"<cell {cell_id}>"), names)
+                with warnings.catch_warnings():
+                    pass  # resets which warnings were shown, as compiling does, so that the cache changes nothing
+                self.workspace.remember(code, filename := f"<cell {cell_id}>")
+                await self._execute(_compile(code, filename), names)
                 _show(names, is_seen)
                 if is_seen:  # drawing is slow
                     show_figures()
@@ -130,24 +134,25 @@ class Notebook(Execution):
         self._context = contextvars.copy_context()
         return error
 
-    def _compile(self, code: str, filename: str) -> CodeType:
-        """A last expression is assigned to VALUE, unless a semicolon follows it."""
-        self.workspace.remember(code, filename)
-        with warnings.catch_warnings(action="ignore"):  # the two Pythons warn of different things
-            tree = ast.parse(code, filename)
-            if tree.body and isinstance(last := tree.body[-1], ast.Expr):
-                rest = linecache.getline(filename, last.end_lineno or 0).encode()[last.end_col_offset :]
-                if not rest.lstrip().startswith(b";"):
-                    target = ast.copy_location(ast.Name(VALUE, ast.Store()), last)
-                    tree.body[-1] = ast.copy_location(ast.Assign([target], last.value), last)
-            compiled: CodeType = compile(tree, filename, "exec", AWAIT, dont_inherit=True)
-        return compiled
-
     def _describe(self, error: BaseException) -> Failure:
         failure = super()._describe(error)
         if line := failure["lines"].get(f"<cell {self.request['notebook']['id']}>"):
             failure["lines"][CELL] = line
         return failure
+
+
+@lru_cache(maxsize=1024)
+def _compile(code: str, filename: str) -> CodeType:
+    """A last expression is assigned to VALUE, unless a semicolon follows it."""
+    with warnings.catch_warnings(action="ignore"):  # the two Pythons warn of different things
+        tree = ast.parse(code, filename)
+        if tree.body and isinstance(last := tree.body[-1], ast.Expr):
+            rest = linecache.getline(filename, last.end_lineno or 0).encode()[last.end_col_offset :]
+            if not rest.lstrip().startswith(b";"):
+                target = ast.copy_location(ast.Name(VALUE, ast.Store()), last)
+                tree.body[-1] = ast.copy_location(ast.Assign([target], last.value), last)
+        compiled: CodeType = compile(tree, filename, "exec", AWAIT, dont_inherit=True)
+    return compiled
 
 
 def _basis_of(request: Request) -> object:

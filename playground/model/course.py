@@ -1,5 +1,6 @@
 """Reads a course folder into the one typed model that is verified, rendered and tested."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -103,7 +104,7 @@ def load_course(config: MkDocsConfig, with_drafts: bool = False) -> Course:
         [page for page, level in read if level == InclusionLevel.DRAFT.value],
     )
     course_id = settings["id"] or re.sub(r"\W+", "-", config.site_name.lower()).strip("-")
-    mirror = settings["package_mirror"]
+    mirror = settings["package_mirror"] or os.environ.get("PLAYGROUND_PACKAGE_MIRROR") or None
     strings = load_strings(settings["strings"])
     return Course(
         course_id,

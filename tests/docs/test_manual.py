@@ -66,7 +66,7 @@ def test_the_tutorial_works_step_by_step(tmp_path):
 
 
 def test_the_example_of_proving_checks_holds_and_its_message_is_real(tmp_path):
-    (_, path, program), (_, _, lesson), (_, _, message) = fences("exercises.md")
+    (_, path, program), (_, _, lesson), (_, _, message), *_ = fences("exercises.md")
     write_course(tmp_path, {"lessons/a.md": lesson, path.replace("<lesson>", "a"): program})
     result = playground(tmp_path, "check", "--update", "--strict", "--mutants")
     assert (result.returncode, "1 marked as equivalent, 0 let through" in result.stdout) == (0, True), result.stdout
@@ -79,3 +79,10 @@ def test_the_examples_of_programs_verify_and_work_in_a_browser(tmp_path, with_no
     course, _ = checked(tmp_path, {"lessons/a.md": lesson})
     assert (course.problems, course.warnings) == ([], [])
     assert "5 passed" in playground(tmp_path, "test").stdout
+
+
+def test_the_examples_of_notebooks_and_test_files_verify(tmp_path):
+    *files, (_, _, graded) = fences("exercises.md")[-3:]
+    lessons = {"lessons/a.md": graded, "lessons/b.md": fences("notebooks.md")[0][2]}
+    course, _ = checked(tmp_path, lessons | {path.replace("<lesson>", "a"): text for _, path, text in files})
+    assert (course.problems, course.warnings, course.blocks[-1].expected) == ([], [], "2\n")

@@ -92,26 +92,25 @@ def install_for_cpython(requirements: list[str], pins: list[str], wheels: Path, 
     """Install into `folder` the versions that the browser gets. Raises Mistake."""
     constraints = wheels / "constraints.txt"
     constraints.write_text("\n".join(pins), encoding="utf-8")
-    options = ["--target", str(folder), "--find-links", str(wheels), "--constraint", str(constraints), "--no-user"]
-    if complaint := _pip(["install", *options, *requirements], {}):
+    options = ["--target", str(folder), "--find-links", str(wheels), "--no-user"]
+    if complaint := _pip(["install", *options, "--constraint", str(constraints), *requirements], {}):
         here = f"this Python ({platform.python_version()}) can use, at the version that the browser gets"
-        # pip says why a version does not fit only when that version is asked for outright.
         blamed = [pin for pin in pins if re.search(rf"(?i)\b{re.escape(pin.partition('==')[0])}\b", complaint)]
-        complaint = (blamed and _pip(["install", *options, "--dry-run", "--no-deps", *blamed], {})) or complaint
-        needed = _python_needed(complaint, pins) or Target.of_front_end().markers["python_version"]
-        fix = (
-            f"build with Python {needed}, pin a version that both can use, or set `prove_on: browser`. "
-            f"The browser gets {', '.join(pins)}"
-        )
+        needed = _python_needed(blamed, wheels)
+        fix = f"pin a version that both can use, or set `prove_on: browser`. The browser gets {', '.join(pins)}"
+        if needed:
+            fix = f"build with Python {needed} or newer, {fix}"
         raise _explain(complaint, requirements, here, fix)
 
 
-def _python_needed(complaint: str, pins: list[str]) -> str | None:
-    """pip lists the versions that it passed over, each as in "1.18.0 Requires-Python >=3.12"."""
-    versions = {pin.partition("==")[2] for pin in pins if pin.partition("==")[0] in complaint}
-    found = re.findall(r"(\S+) Requires-Python [^;\n]*?>= ?([\d.]+)", complaint)
-    lowest = [Version(python) for version, python in found if version in versions]
-    return f"{max(lowest)} or newer" if lowest else None
+def _python_needed(pins: list[str], scratch: Path) -> str | None:
+    """The oldest Python after this one, and up to the browser's, that has wheels of these versions."""
+    newest = Version(Target.of_front_end().python).minor
+    options = ["--no-deps", "--dest", str(scratch), *pins]
+    versions = [f"3.{minor}" for minor in range(sys.version_info.minor + 1, newest + 1)] if pins else []
+    return next(
+        (version for version in versions if not _pip(["download", f"--python-version={version}", *options], {})), None
+    )
 
 
 def _pip(arguments: list[str], markers: dict[str, str]) -> str | None:

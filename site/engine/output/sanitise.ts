@@ -18,7 +18,7 @@ DOMPurify.addHook("afterSanitizeAttributes", (element) => {
   element.setAttribute("style", kept.map((name) => `${name}:${style.getPropertyValue(name)}`).join(";"));
 });
 
-export const sanitised = (html: string): DocumentFragment =>
+export const sanitised = (html: string): DocumentFragment | null =>
   DOMPurify.sanitize(html, {
     ALLOWED_TAGS: TAGS.split(/\s+/),
     ALLOWED_ATTR: ATTRIBUTES.split(" "),

@@ -29,6 +29,7 @@ def choice(code, options, settings=("proves: output",)):
         ("if 1\n    pass", ["!`SyntaxError`", "Nothing"]),
         (FAILS, ["!`a`, then `ValueError`", "`a`", "`ValueError`", "`a`, then `TypeError`"]),
         (FAILS, ["!ValueError", "`a`"]),
+        ("print([object()])", ["!Something like `[<object object at 0x7f3a>]`", "`[object]`"]),
     ],
 )
 def test_a_true_key_passes_and_any_other_is_refused(tmp_path, code, options):
@@ -57,3 +58,17 @@ def test_it_takes_input_and_refuses_chance(tmp_path):
 def test_code_with_no_proof_gets_a_warning(tmp_path, settings, warnings):
     course = lesson_of(tmp_path, choice("print(1)", ["!2", "1"], settings))
     assert (course.problems, ["proves: output" in found.fix for found in course.warnings]) == ([], [True] * warnings)
+
+
+def test_code_that_never_ends_can_be_the_point(tmp_path):
+    loop, limit = "while True: pass", ["time_limit: 1"]
+    blocks = [
+        choice(loop, ["!Nothing: the loop never ends", "Nothing"], ["proves: output", *limit]),
+        block("run", "loops", loop, ["endless: true", *limit]),
+        block("run", "ends", "pass", ["endless: true"]),
+        choice("pass", ["!It runs for ever", "Nothing"]).replace("id: x", "id: y"),
+    ]
+    assert [problem.message for problem in lesson_of(tmp_path, *blocks).problems] == [
+        "run `ends` should never end, but does",
+        "the ticked option of choice `y` is not what its code does",
+    ]

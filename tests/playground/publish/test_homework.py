@@ -55,13 +55,27 @@ def test_hidden_solutions_are_still_proved_and_marks_stay(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "files", [{"examples/a/agent.py": "LIMIT = 2\ndef double(n): return 2 * n"}, {"examples/a/key.py": FIRST}]
+    "files",
+    [
+        {"examples/a/agent.py": "LIMIT = 2\ndef double(n): return 2 * n"},
+        {"examples/a/key.py": "class A:\n  " + FIRST.replace("\n", "\n  ")},
+    ],
 )
 def test_an_example_that_gives_the_solution_away_is_refused(tmp_path, files):
     lesson = homework(part("starter", code="def double(n): ..."))
     assert lesson_of(tmp_path, lesson, files=EXAMPLE | files).problems == []
     [problem] = lesson_of(tmp_path, HIDDEN + lesson).problems
     assert problem.message.startswith("solutions are hidden, but")
+
+
+@pytest.mark.parametrize("slip", ["\n" + HIDDEN, HIDDEN.replace("solutions: hidden", "hide_solutions: true")])
+def test_a_slip_that_would_publish_them_is_refused(tmp_path, slip):
+    assert lesson_of(tmp_path, slip + homework(), files=EXAMPLE).problems
+
+
+def test_an_editors_backup_of_a_lesson_is_not_published(tmp_path):
+    copies = dict.fromkeys(["lessons/a.md", "lessons/a.md~", "lessons/a.md.bak", "lessons/#a.md#"], HIDDEN + homework())
+    assert list(build(verified_course(tmp_path, copies | EXAMPLE)).glob("*.md*")) == []
 
 
 def test_only_serve_with_key_shows_the_answers(tmp_path):

@@ -65,3 +65,11 @@ def test_lessons_of_one_name_each_have_their_own_outputs(tmp_path):
     assert checked(tmp_path, update=False)[0].problems == []
     checked(tmp_path, {"lessons/week2/lab.md": block("run", "q2", "print(2)")})
     assert stored() == {"own.txt": "0\n", "q1.txt": "1\n", "q2.txt": "2\n"}
+
+
+def test_a_half_typed_block_is_named_and_costs_no_output(tmp_path):
+    one, two = block("run", "one", "print(1)"), block("predict", "two", "print(2)")
+    checked(tmp_path, {"lessons/a.md": one + two})
+    course, _ = checked(tmp_path, {"lessons/a.md": one.partition("```\n")[0] + two})
+    assert "this code fence is never closed" in [problem.message for problem in course.problems]
+    assert (tmp_path / "examples/a/outputs/two.txt").exists()

@@ -46,3 +46,16 @@ def test_written_files_are_in_the_panel_and_last_only_if_kept(visitor):
     with page.expect_download() as download:
         panel.get_by_role("button", name="Save to my device").click()
     assert download.value.path().read_bytes() == b"\xff"
+
+
+def test_a_double_click_asks_once_and_run_after_an_edit_does_not_wait(visitor):
+    visitor.open("cells/")
+    view = visitor.block("a")
+    view.write("print(input('One? '))")
+    view.button("Run").dblclick()
+    view.textbox("One?").fill("7")
+    view.button("Send").click()
+    assert view.finish() == "One? 7\n7\n"
+    view.button("Run").click()
+    expect(view.textbox("One?")).to_be_visible()
+    assert view.run("print('edited')") == "edited\n"

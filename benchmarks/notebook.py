@@ -77,7 +77,8 @@ def main() -> None:
         "script": block("last", "\n".join([*cells, "print(total)"])),
     }
     with TemporaryDirectory() as name, sync_playwright() as playwright:
-        browser, sizes = launch(playwright), []
+        browser = launch(playwright)
+        sizes: list[int] = []
         print("| Median, s | The last cell | One script | Ratio |\n|---|---|---|---|")
         with serving(build(Path(name, "timed"), lessons)) as site:
             for title, after_reading in [("At once, from navigation", False), ("After reading, from the click", True)]:

@@ -1,4 +1,4 @@
-"""One run of the learner's code, from fresh files to its checks and its pictures."""
+"""One run of the learner's code, from fresh files to its pictures."""
 
 import ast
 import builtins
@@ -10,14 +10,12 @@ from contextlib import ExitStack, suppress
 from types import CodeType, CoroutineType, ModuleType
 from typing import Any
 
-from .assertions import WATCH, Watch
 from .definitions import replace_members
-from .dialogue import Script, without_typing
+from .dialogue import Script
 from .guard import Guard
 from .host import host_module
 from .protocol import (
     CELL,
-    Check,
     Failure,
     Files,
     Given,
@@ -25,12 +23,12 @@ from .protocol import (
     Platform,
     Request,
     Result,
-    RunEvent,
     Started,
     Verdict,
     Written,
 )
 from .recorder import Recorder, Run
+from .showing import display, provide_ipython, show_figures, with_alt_text
 from .streams import silent_console, without_progress
 from .workspace import Workspace
 from .written import flush_open_files, written_files
@@ -38,9 +36,8 @@ from .written import flush_open_files, written_files
 # A private copy of the builtins, because a cell may return here with the real ones still patched.
 globals()["__builtins__"] = dict(vars(builtins))
 
-VIEWS, CHECK, SETUP = "views.py", "<check>", "<setup>"
+VIEWS, SETUP = "views.py", "<setup>"
 AWAIT = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-SHOWN_WITH_A_VERDICT = 2_000  # characters of output
 
 
 class Execution:
@@ -60,14 +57,14 @@ class Execution:
         self.is_whole_program = request.get("wholeProgram", False)
         self.console = silent_console()
         self._member_lines: dict[str, range] = {}
-        self._setup_names: dict[str, Any] = {"__builtins__": vars(builtins)}
-        self._redo_patches: Callable[[], None] = lambda: None
+        self.setup_names: dict[str, Any] = {"__builtins__": vars(builtins)}
+        self.redo_patches: Callable[[], None] = lambda: None
         self.take(request, given, is_shown)
 
     def take(self, request: Request, given: Given | None, is_shown: bool) -> None:
         self.request, self.given = request, given or Given(stdin=[], setup="")
-        self._read_line = self._script().read_line if given else self.platform.read_line
-        self._emit = _described(self.platform.emit, request.get("alt", [])) if is_shown else lambda event: None
+        self._read_line = self.script().read_line if given else self.platform.read_line
+        self._emit = with_alt_text(self.platform.emit, request.get("alt", [])) if is_shown else lambda event: None
         self.console.start_over(self._emit, self._read_line)
         self.failure: Failure | None = None
         self.exited = False
@@ -99,8 +96,13 @@ class Execution:
             self.exited = True
         elif error:
             self.failure = self._describe(error)
-        if self.workspace.dirty and (self.is_whole_program or not self.is_graded):
+        if self.workspace.dirty and self._ends_like_a_program:
             flush_open_files()
+
+    @property
+    def _ends_like_a_program(self) -> bool:
+        """A check of an edit may be about closing a file, and so must find it as the code left it."""
+        return self.is_whole_program or not self.is_graded
 
     @property
     def is_graded(self) -> bool:
@@ -112,37 +114,8 @@ class Execution:
             result["transcript"] = settled
         return result
 
-    def run_tests(self) -> list[Verdict]:
-        """Those of the request's test files."""
-        if not self.request.get("tests"):
-            return []
-        self.apply_program_settings()
-        try:
-            with silent_console().attached():
-                from .grading import run_tests
-
-                return run_tests(self.request["tests"])
-        except BaseException as error:
-            return [Verdict(label="", passed=False, message=f"The tests stopped with {type(error).__name__}: {error}")]
-        finally:
-            self.guard.undo_patches()
-
     def written(self) -> Written:
         return written_files(self.workspace.root, self.files)
-
-    async def check(self, check: Check) -> Verdict:
-        """Try one check on what the run has left."""
-        dialogue = without_typing(self.console.pieces)
-        # Version 0.1.0 put what was typed into `output`, and checks that were written for it may expect that.
-        output = dialogue.prompted if self.is_whole_program or "given" in check else self.console.text
-        names = vars(self.module) | self._setup_names | {"output": output, "original": self.original}
-        if self.is_whole_program or "notebook" in self.request:
-            names |= {"printed": dialogue.printed, "exit_code": self.exit_code}
-        complaint = _ended_by(self.failure, self.program) if self.failure else await self._try(check["code"], names)
-        verdict = Verdict(label=check["label"], passed=complaint is None, message=complaint or "")
-        if complaint is not None and (self.is_whole_program or self.given["stdin"]):
-            verdict["exchange"] = {"stdin": self.given["stdin"], "printed": _shortened(output)}
-        return verdict
 
     def pictures(self) -> Pictures:
         """What the example's view draws of the run."""
@@ -157,7 +130,8 @@ class Execution:
             return {"type": "pictures", "pictures": [], "failure": self._describe(error)}
         return {"type": "pictures", "pictures": pictures, "failure": None}
 
-    def _script(self) -> Script:
+    def script(self) -> Script:
+        """The author's input, from its first line."""
         return Script(self.given["stdin"], self.workspace.filenames.__contains__)
 
     def _open(self) -> None:
@@ -169,7 +143,7 @@ class Execution:
         sys.modules["__main__"] = self.module
         sys.argv = [self.program, *self.request.get("argv", [])]
         if not self.is_whole_program:
-            vars(builtins)["display"] = _display
+            vars(builtins)["display"] = display
 
     def _load_original(self) -> ModuleType | None:
         if self.is_whole_program or not any("original" in check["code"] for check in self.request.get("checks", [])):
@@ -229,7 +203,7 @@ class Execution:
                     self._load_program()
                     vars(self.module).update(self.request.get("values", {}))
                     stack.enter_context(self.recorder.recording())
-                    await self._execute(self.workspace.compile(code, CELL, AWAIT), vars(self.module))
+                    await self.execute(self.workspace.compile(code, CELL, AWAIT), vars(self.module))
                 show_figures()
             except BaseException as error:
                 return error
@@ -248,8 +222,8 @@ class Execution:
     def _set_up(self) -> None:
         """Run the author's setup. Its checks get its names, and its patches with whatever those have recorded."""
         if self.given["setup"]:
-            exec(compile(self.given["setup"], SETUP, "exec", dont_inherit=True), self._setup_names)
-            self._redo_patches = self.guard.patches()
+            exec(compile(self.given["setup"], SETUP, "exec", dont_inherit=True), self.setup_names)
+            self.redo_patches = self.guard.patches()
 
     def _exit_with(self, code: object) -> None:
         """As the `python` command does, print anything but a number."""
@@ -260,33 +234,10 @@ class Execution:
             self.console.write("stderr", f"{code}\n")
             self.console.flush()
 
-    async def _execute(self, code: CodeType, names: dict[str, Any]) -> None:
+    async def execute(self, code: CodeType, names: dict[str, Any]) -> None:
         pending = eval(code, names)
         if pending.__class__ is CoroutineType:
             await self.platform.wait(pending)
-
-    async def _try(self, code: str, names: dict[str, Any]) -> str | None:
-        """Run a check's code, which reads the input from its start. Returns why it failed, if it did."""
-        watch = Watch(code)
-        self.apply_program_settings()
-        self._redo_patches()
-        with silent_console(self._script().read_line).attached():
-            try:
-                await self._execute(watch.compile(CHECK, AWAIT), names | {WATCH: watch})
-            except BaseException as error:
-                return self._why_it_failed(error, watch)
-            finally:
-                self.guard.undo_patches()  # what one check patches must not decide the next
-        return None
-
-    def _why_it_failed(self, error: BaseException, watch: Watch) -> str:
-        if isinstance(error, AssertionError) and error.args:
-            return str(error)
-        from .slips import find_slip
-
-        call, slip = watch.unfinished_call(), find_slip(error, self.workspace.filenames)
-        raised = f"Trying your code raised {type(error).__name__}: {error}".removesuffix(": ")
-        return "\n".join(filter(None, [call and f"Called: {call}", raised, slip and slip.advice]))
 
     def _describe(self, error: BaseException) -> Failure:
         from .failures import describe  # traceback is slow to import, and most runs never need it
@@ -295,40 +246,6 @@ class Execution:
         for name, lines in self._member_lines.items():
             _count_from_editor(failure, self.program, f"<{name}>", lines)
         return failure
-
-
-def _display(*values: object, **options: Any) -> None:
-    """Show each value as a notebook does."""
-    from .display import display  # most runs never need it
-
-    display(*values, **options)
-
-
-def show_figures() -> None:
-    """Those that the code has left open."""
-    if "matplotlib.pyplot" in sys.modules:
-        from .figures import show_open_figures
-
-        show_open_figures()
-
-
-def provide_ipython(sources: list[str]) -> None:
-    if any("IPython" in source for source in sources):
-        from .ipython_display import install
-
-        install()
-
-
-def _described(emit: Callable[[RunEvent], None], descriptions: list[str]) -> Callable[[RunEvent], None]:
-    """`emit`, with the author's alternative text on each image in turn."""
-    left = list(descriptions)
-
-    def emit_described(event: RunEvent) -> None:
-        if left and event["type"] == "display" and event["kind"] not in ("html", "markdown"):
-            event["alt"] = left.pop(0)
-        emit(event)
-
-    return emit_described
 
 
 def _count_from_editor(failure: Failure, program: str, editor: str, lines: range) -> None:
@@ -345,16 +262,3 @@ def _count_from_editor(failure: Failure, program: str, editor: str, lines: range
     failure["traceback"] = re.sub(places, renumbered, failure["traceback"], flags=re.MULTILINE)
     if (line := failure["lines"].get(program, 0)) in lines:
         failure["lines"][editor] = lines.index(line) + 1
-
-
-def _ended_by(failure: Failure, program: str) -> str:
-    """The message of a check whose own run raised an exception."""
-    lines = [line for name, line in failure["lines"].items() if name.startswith("<") and not name.startswith("<cell")]
-    line = lines[-1] if lines else failure["lines"].get(program) or failure["lines"].get(CELL)
-    raised = f"Your code raised {failure['type']}{f' on line {line}' if line else ''}: {failure['message']}"
-    return "\n".join(filter(None, [raised.removesuffix(": "), failure["advice"]]))
-
-
-def _shortened(text: str) -> str:
-    half = SHOWN_WITH_A_VERDICT // 2
-    return text if len(text) <= SHOWN_WITH_A_VERDICT else f"{text[:half]}\n...\n{text[-half:]}"

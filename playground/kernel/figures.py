@@ -28,7 +28,7 @@ def show_if_figure(value: Any) -> bool:
         return False
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close(value)
-    if value.axes or value.texts or value.images:
+    if (value.axes or value.texts or value.images) and not current_console().capped:
         image = io.BytesIO()
         value.savefig(image, format="png", bbox_inches="tight")
         facts = list(_facts(value))

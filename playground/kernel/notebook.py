@@ -10,11 +10,11 @@ from types import CodeType
 from typing import Any
 
 from .dialogue import Script
-from .execution import AWAIT, Execution, provide_ipython, show_figures
+from .execution import AWAIT, Execution
 from .protocol import CELL, Failure, Files, Given, Request, Result, Step, Verdict, Written
+from .showing import display, provide_ipython, show_figures
 
 VALUE = "__value__"  # where a cell's last expression is put, for a moment
-Done = tuple[str, str, dict[str, Any], list[str]]  # a cell's id, code, values and the lines that it read
 
 
 class Notebook(Execution):
@@ -23,7 +23,7 @@ class Notebook(Execution):
     def lay_out(self, files: Files) -> None:
         super().lay_out(files)
         self._basis = files, _basis_of(self.request)
-        self._done: list[Done] = []
+        self._done: list[str] = []  # each cell's identity
         self._failures: dict[int, Failure] = {}  # by position
         self._failed_above: int | None = None
         self._context: contextvars.Context | None = None  # None until the program has loaded
@@ -39,7 +39,7 @@ class Notebook(Execution):
             return False
         above = request["notebook"]["above"]
         needs_original = any("original" in check["code"] for check in request.get("checks", []))
-        return len(self._done) <= len(above) and not needs_original and all(map(_is_same, self._done, above))
+        return not needs_original and self._done == [_identity(step) for step in above[: len(self._done)]]
 
     def announce(self) -> None:
         self.platform.emit({"type": "started", "continues": self._context is not None})
@@ -52,6 +52,10 @@ class Notebook(Execution):
         written = super().written()
         self.files = self.files | written["files"]  # the cells below have them, and did not write them
         return written
+
+    @property
+    def _ends_like_a_program(self) -> bool:
+        return False
 
     def _open(self) -> None:
         if self._context is None:
@@ -67,7 +71,7 @@ class Notebook(Execution):
             return error
         finally:
             self.apply_program_settings = self.guard.program_settings()
-            self._redo_patches = self.guard.patches()
+            self.redo_patches = self.guard.patches()
             self.guard.undo_patches()
         return None
 
@@ -80,7 +84,7 @@ class Notebook(Execution):
                 self._load_program()
         else:
             self.apply_program_settings()
-            self._redo_patches()
+            self.redo_patches()
             for variable, value in self._context.items():
                 variable.set(value)
         self._context = contextvars.copy_context()
@@ -91,10 +95,13 @@ class Notebook(Execution):
         for position, step in enumerate(self.request["notebook"]["above"]):
             if position == len(self._done):
                 self.platform.emit({"type": "started", "above": position})
-                self.console.start_over(
-                    lambda event: None, Script(step["stdin"], self.workspace.filenames.__contains__).read_line
-                )
-                await self._run_step(step["id"], step["code"], step["values"], is_seen=False)
+                script = Script(step["stdin"], self.workspace.filenames.__contains__)
+                self.console.start_over(lambda event: None, script.read_line)
+                self.console.capped = True  # so that nothing is collected, or drawn
+                with self.console.attached():
+                    await self._run(step["id"], step["code"], step["values"])
+                    _close_figures()
+                self._done.append(_identity(step))
             if position in self._failures and not step["mayFail"]:
                 self.console.start_over(self._emit, self._read_line)
                 self.failure, self._failed_above = self._failures[position], position
@@ -104,35 +111,44 @@ class Notebook(Execution):
     async def _run_own_cell(self) -> BaseException | None:
         super().announce()
         self.console.start_over(self._emit, self._read_line)
-        with self.recorder.recording():
-            request = self.request
-            return await self._run_step(
-                request["notebook"]["id"], request.get("code", ""), request.get("values", {}), is_seen=True
+        cell_id, code, values = (
+            self.request["notebook"]["id"],
+            self.request.get("code", ""),
+            self.request.get("values", {}),
+        )
+        try:
+            with self.recorder.recording(), self.console.attached():
+                value, error = await self._run(cell_id, code, values)
+                try:
+                    if error is None:
+                        _show(value)  # an error in this is none for the cells below, which never show it
+                finally:
+                    _close_figures()
+        finally:
+            typed = [text[:-1] for stream, text in self.console.pieces if stream == "stdin"]
+            self._done.append(
+                _identity(Step(id=cell_id, code=code, values=values, stdin=self.given["stdin"] or typed, mayFail=False))
             )
-
-    async def _run_step(self, cell_id: str, code: str, values: dict[str, Any], is_seen: bool) -> BaseException | None:
-        names, error = vars(self.module), None
-        with self.console.attached():
-            try:
-                names.update(values)
-                provide_ipython([code])
-                with warnings.catch_warnings():
-                    pass  # resets which warnings were shown, as compiling does, so that the cache changes nothing
-                self.workspace.remember(code, filename := f"<cell {cell_id}>")
-                await self._execute(_compile(code, filename), names)
-                _show(names, is_seen)
-                if is_seen:  # drawing is slow
-                    show_figures()
-            except BaseException as raised:
-                error = raised
-            if pyplot := sys.modules.get("matplotlib.pyplot"):
-                pyplot.close("all")
-        if error is not None and not (isinstance(error, SystemExit) and not error.code):
-            self._failures[len(self._done)] = super()._describe(error)
-        typed = [text[:-1] for stream, text in self.console.pieces if stream == "stdin"]
-        self._done.append((cell_id, code, values, typed))
-        self._context = contextvars.copy_context()
         return error
+
+    async def _run(self, cell_id: str, code: str, values: dict[str, Any]) -> tuple[object, BaseException | None]:
+        """Run the next cell. Returns its last expression's value, which is also kept as `_`, and its exception."""
+        names, error = vars(self.module), None
+        try:
+            names.update(values)
+            provide_ipython([code])
+            with warnings.catch_warnings():
+                pass  # resets which warnings were shown, as compiling does, so that the cache changes nothing
+            self.workspace.remember(code, filename := f"<cell {cell_id}>")
+            await self.execute(_compile(code, filename), names)
+        except BaseException as raised:
+            error = raised
+            if not isinstance(error, SystemExit) or error.code:
+                self._failures[len(self._done)] = super()._describe(error)
+        if (value := names.pop(VALUE, None)) is not None:
+            names["_"] = value
+        self._context = contextvars.copy_context()
+        return value, error
 
     def _describe(self, error: BaseException) -> Failure:
         failure = super()._describe(error)
@@ -159,24 +175,22 @@ def _basis_of(request: Request) -> object:
     return request.get("example"), request.get("program"), request.get("edits", {}), request.get("packages")
 
 
-def _is_same(done: Done, step: Step) -> bool:
-    """A cell that read fewer lines than it is now given would read the same again. To Python, `1 == 1.0 == True`."""
-    cell_id, code, values, typed = done
-    is_same_code = (cell_id, code, repr(values)) == (step["id"], step["code"], repr(step["values"]))
-    return is_same_code and typed == step["stdin"][: len(typed)]
+def _identity(step: Step) -> str:
+    """All that decides what a cell does. As text, because to Python `1 == 1.0 == True`."""
+    return repr([step["id"], step["code"], step["values"], step["stdin"]])
 
 
-def _show(names: dict[str, Any], is_seen: bool) -> None:
-    """Show the last expression's value, and keep it as `_`."""
-    if (value := names.pop(VALUE, None)) is None:
-        return
-    names["_"] = value
-    if is_seen:
-        from .display import display
+def _show(value: object) -> None:
+    """Show a last expression's value, and the figures that are open."""
+    if value is not None and "matplotlib" in sys.modules:
+        from .figures import is_drawing
 
-        if "matplotlib" in sys.modules:
-            from .figures import is_drawing
-
-            if is_drawing(value):
-                return
+        value = None if is_drawing(value) else value
+    if value is not None:
         display(value)
+    show_figures()
+
+
+def _close_figures() -> None:
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")

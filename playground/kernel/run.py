@@ -5,6 +5,7 @@ A notebook is cleaned away only when a request comes that does not continue it.
 
 import sys
 
+from .checking import verdict_of, verdicts_of_tests
 from .execution import VIEWS, Execution
 from .guard import Guard
 from .notebook import Notebook
@@ -42,7 +43,7 @@ class Kernel:
         verdicts: dict[int, Verdict] = {}
         for number, check in own_runs.items():
             own = await self._perform(request | {"view": None, "checks": [check]}, check["given"], is_shown=False)
-            verdicts[number] = await own.check(check)
+            verdicts[number] = await verdict_of(own, check)
             self._clean_up()
 
         shown = await self._perform(request, request.get("given"), is_shown=True)
@@ -50,8 +51,8 @@ class Kernel:
             self.platform.emit(shown.written())
         in_order: list[Verdict] = []
         if not shown.failure:
-            in_order = [verdicts.get(number) or await shown.check(check) for number, check in enumerate(checks)]
-            in_order += shown.run_tests()
+            in_order = [verdicts.get(number) or await verdict_of(shown, check) for number, check in enumerate(checks)]
+            in_order += verdicts_of_tests(shown)
         self.platform.emit(shown.result(in_order))
         if request.get("view") and not shown.failure:
             self.platform.emit(shown.pictures())

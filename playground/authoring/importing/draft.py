@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...model.course import MAX_NOTEBOOK_BLOCKS
 from ...model.problems import Mistake
+from ...model.reader import MAX_NOTEBOOK_BLOCKS
 from ...runtime.packages.lock import Lock
 from .magics import translate
 from .needs import Needs

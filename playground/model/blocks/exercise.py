@@ -207,13 +207,13 @@ class Exercise(Cell):
         if self.page.hides_solutions and differs_from_example and not self.writes_cell:
             yield trying({}, self._judge_example)
         for trial in self.right:
-            yield trying(self.starters | trial.changes, partial(self._judge_right, trial), trial)
+            yield trying(self.starters | trial.changes, partial(trial.judge_as_right, self), trial)
         for trial in self.wrong:
-            yield trying(self.starters | trial.changes, partial(self._judge_wrong, trial), trial)
+            yield trying(self.starters | trial.changes, partial(trial.judge_as_wrong, self), trial)
         for trial in self.previous.right if self.previous else ():
             carried = self.starters | trial.changes | self.own_starters | self.changes
             if carried != self.solution:
-                yield trying(carried, partial(self._judge_carried, trial), trial)
+                yield trying(carried, partial(trial.judge_carried_on, self, self.previous), trial)
 
     def _judge_starter(self, outcome: Outcome) -> None:
         if outcome.passed:
@@ -227,28 +227,6 @@ class Exercise(Cell):
         for name, text in self.changes.items() if self.page.hides_solutions else ():
             if path := file_holding(text, self.starters[name], self.page.example):
                 raise Mistake(f"solutions are hidden, but examples/{path} holds that of {self}", KEEP_IT_OUT)
-
-    def _judge_right(self, trial: Trial, outcome: Outcome) -> None:
-        if not outcome.passed:
-            fix = "loosen the check or, if this is not right after all, make it a `wrong` part"
-            raise Mistake(f"{trial} of {self} fails", fix, trial.part.line, feedback_of(outcome))
-
-    def _judge_wrong(self, trial: Trial, outcome: Outcome) -> None:
-        line, shown = trial.part.line, feedback_of(outcome)
-        if outcome.passed:
-            raise Mistake(f"{trial} of {self} passes", "add a check that it fails", line)
-        if not trial.feedback:
-            fix = "below its code, write the words that the learner must see. Today they see the text above"
-            raise Mistake(f"{trial} of {self} does not say what feedback it should get", fix, line, shown)
-        if trial.feedback not in " ".join(shown.split()):
-            fix = "the learner sees the text above: mend the check's message, or the words in this part"
-            raise Mistake(f"{trial} of {self} fails, but not with “{trial.feedback}”", fix, line, shown)
-
-    def _judge_carried(self, trial: Trial, outcome: Outcome) -> None:
-        if not outcome.passed:
-            message = f"the solution of {self} fails for a learner who gave {trial} to {self.previous}"
-            fix = "make this stage accept whatever passes the one before, or tighten that one"
-            raise Mistake(message, fix, trial.part.line, feedback_of(outcome))
 
     def judge(self, outcome: Outcome) -> None:
         if outcome.failure and all(name.isidentifier() for name in self.solution):

@@ -21,6 +21,29 @@ class Trial:
     def __str__(self) -> str:
         return f"the {self.part.name} solution" + (f" “{self.part.title}”" if self.part.title else "")
 
+    def judge_as_right(self, exercise: object, outcome: Outcome) -> None:
+        if not outcome.passed:
+            fix = "loosen the check or, if this is not right after all, make it a `wrong` part"
+            raise Mistake(f"{self} of {exercise} fails", fix, self.part.line, feedback_of(outcome))
+
+    def judge_as_wrong(self, exercise: object, outcome: Outcome) -> None:
+        line, shown = self.part.line, feedback_of(outcome)
+        if outcome.passed:
+            raise Mistake(f"{self} of {exercise} passes", "add a check that it fails", line)
+        if not self.feedback:
+            fix = "below its code, write the words that the learner must see. Today they see the text above"
+            raise Mistake(f"{self} of {exercise} does not say what feedback it should get", fix, line, shown)
+        if self.feedback not in " ".join(shown.split()):
+            fix = "the learner sees the text above: mend the check's message, or the words in this part"
+            raise Mistake(f"{self} of {exercise} fails, but not with “{self.feedback}”", fix, line, shown)
+
+    def judge_carried_on(self, later: object, earlier: object, outcome: Outcome) -> None:
+        """`outcome` is that of the later stage's solution, on top of this answer to the earlier one."""
+        if not outcome.passed:
+            message = f"the solution of {later} fails for a learner who gave {self} to {earlier}"
+            fix = "make this stage accept whatever passes the one before, or tighten that one"
+            raise Mistake(message, fix, self.part.line, feedback_of(outcome))
+
 
 @dataclass
 class Equivalent:

@@ -92,6 +92,16 @@ def test_a_cell_above_runs_again_if_it_read_other_lines(python):
         assert (outcome.output, ran_above(outcome)) == ("'Ada'\n", again)
 
 
+@pytest.mark.parametrize(
+    ("first", "shown"),
+    [("f = open('a', 'w'); f.write('x')", "''\n"), ("open('a', 'w')\nclass A:\n    __repr__ = None\nA()", "''\n")],
+)
+def test_showing_a_cell_changes_nothing_for_those_below(python, first, shown):
+    cells = [first, "open('a').read()"]
+    run(python, cells, 0)
+    assert [run(python, cells).output for _ in range(2)] == [shown, shown]
+
+
 def test_a_check_leaves_no_trace_on_the_cells_below(python):
     assert run(python, COUNTING, 1, checks=[{"label": "", "code": "assert xs.pop() == 1 and _ is xs"}]).passed
     assert run(python, COUNTING, 2).output == "[1, 2]\n"

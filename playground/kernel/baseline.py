@@ -67,9 +67,8 @@ class Baseline:
 
         return redo
 
-    def restore(self) -> None:
-        """Put everything back, and remove what was added."""
-        self.undo_replacements()
+    def undo_additions(self) -> None:
+        """Remove what was added, once the replacements are undone."""
         for live, copy in self._dicts:
             if len(live) != len(copy):
                 for key in live.keys() - copy.keys():

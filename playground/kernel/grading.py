@@ -13,6 +13,7 @@ MAX_MESSAGE = 2_000
 # The browser has no descriptors to capture and no signals, and nothing outside the example may have a say.
 OPTIONS = ["--capture=sys", "--rootdir=.", "--confcutdir=.", "--tb=short", "--color=no", "--disable-plugin-autoload"]
 LEFT_OUT = ("faulthandler", "cacheprovider", "doctest", "pastebin", "junitxml", "stepwise", "threadexception")
+ASKS_FOR_INPUT = 'Nobody types while the tests run. Put what asks for input under `if __name__ == "__main__":`.'
 NEVER_AWAITED = "This test is async, and was never run: put it in a unittest.IsolatedAsyncioTestCase."
 
 
@@ -87,6 +88,11 @@ def _message(report: Any) -> str:
     text = report.longreprtext
     errors = [line[4:] for line in text.split("\n") if re.match(r"E( |$)", line)]
     places = re.findall(r"^([^\s/.][^\n:]*\.py|<.+>):(\d+): in .*\n {4}(.*)", text, re.MULTILINE)
-    where = ["{}, line {}: {}".format(*places[-1])] if places else []
+    ours = [place for place in places if place[0].startswith("<") or os.path.exists(place[0])]
+    where = ["{}, line {}: {}".format(*ours[-1])] if ours else []
+    if context := getattr(report, "context", None):  # a subtest's
+        where.insert(0, ", ".join([*filter(None, [context.msg]), *(f"{k}={v}" for k, v in context.kwargs.items())]))
+    if any("reading from stdin while output is captured" in error for error in errors):
+        errors = [ASKS_FOR_INPUT]
     message = "\n".join([*where, "\n".join(errors).strip("\n")] if errors else [text])
     return message.replace(os.path.join(os.getcwd(), ""), "")[:MAX_MESSAGE]

@@ -109,7 +109,7 @@ class Guard:
             self._workspace.forget_modules()  # the most that can be done for the checks that are still to run
             return
         imported = [name for name in sys.modules if name not in self._baseline.module_names]
-        self._baseline.restore()
+        self._baseline.undo_additions()
         gc.collect()
         if random := sys.modules.get("random"):
             random.seed()

@@ -11,7 +11,7 @@ from typing import Any
 
 from .dialogue import Script
 from .execution import AWAIT, Execution
-from .protocol import CELL, Failure, Files, Given, Request, Result, Step, Verdict, Written
+from .protocol import ANY_ERROR, CELL, Failure, Files, Given, Request, Result, Step, Verdict, Written
 from .showing import display, provide_ipython, show_figures
 
 VALUE = "__value__"  # where a cell's last expression is put, for a moment
@@ -102,7 +102,7 @@ class Notebook(Execution):
                     await self._run(step["id"], step["code"], step["values"])
                     _close_figures()
                 self._done.append(_identity(step))
-            if position in self._failures and not step["mayFail"]:
+            if position in self._failures and step["mayRaise"] not in (ANY_ERROR, self._failures[position]["type"]):
                 self.console.start_over(self._emit, self._read_line)
                 self.failure, self._failed_above = self._failures[position], position
                 return False
@@ -127,7 +127,7 @@ class Notebook(Execution):
         finally:
             typed = [text[:-1] for stream, text in self.console.pieces if stream == "stdin"]
             self._done.append(
-                _identity(Step(id=cell_id, code=code, values=values, stdin=self.given["stdin"] or typed, mayFail=False))
+                _identity(Step(id=cell_id, code=code, values=values, stdin=self.given["stdin"] or typed, mayRaise=""))
             )
         return error
 
@@ -161,7 +161,8 @@ class Notebook(Execution):
 def _compile(code: str, filename: str) -> CodeType:
     """A last expression is assigned to VALUE, unless a semicolon follows it."""
     with warnings.catch_warnings(action="ignore"):  # the two Pythons warn of different things
-        tree = ast.parse(code, filename)
+        tree = compile(code, filename, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)  # no frame of ast.parse
+        assert isinstance(tree, ast.Module)
         if tree.body and isinstance(last := tree.body[-1], ast.Expr):
             rest = linecache.getline(filename, last.end_lineno or 0).encode()[last.end_col_offset :]
             if not rest.lstrip().startswith(b";"):

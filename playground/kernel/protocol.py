@@ -4,6 +4,7 @@ from collections.abc import Awaitable
 from typing import Any, Literal, NotRequired, Protocol, TypedDict
 
 CELL = "<cell>"  # the file name of a cell's own code, in tracebacks
+ANY_ERROR = "*"
 MAX_MEMORY = 2**30  # bytes, on both Pythons
 PACKAGES_PATH = "/lib/packages"  # where Pyodide gets a lesson's packages
 NEED_A_SCREEN = ("turtle", "turtledemo", "tkinter", "idlelib", "curses")  # standard modules that Pyodide leaves out
@@ -41,7 +42,7 @@ class Step(TypedDict):
     code: str
     values: dict[str, Any]
     stdin: list[str]
-    mayFail: bool  # the cells below go on after an exception in it
+    mayRaise: str  # the exception in it after which the cells below go on, if any, or ANY_ERROR
 
 
 class InNotebook(TypedDict):

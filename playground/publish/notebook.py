@@ -4,7 +4,7 @@ import json
 from typing import Any, TypedDict
 from weakref import WeakKeyDictionary
 
-from ..kernel.protocol import Step
+from ..kernel.protocol import ANY_ERROR, Step
 from ..model.blocks import Block, Cell, Exercise
 from ..model.page import Page
 from ..model.text import fingerprint
@@ -41,7 +41,8 @@ def notebook_file(page: Page[Block]) -> tuple[str, bytes]:
 
 def _describe(cell: Cell, step: Step) -> NotebookCell:
     may_run_out = cell.varying is not None and cell.varying.input_may_end
-    step = step | {"mayFail": bool(cell.options.raises) or may_run_out or cell in cell.page.unproved}
+    expected = cell.options.raises or ("EOFError" if may_run_out else "")
+    step = step | {"mayRaise": ANY_ERROR if cell in cell.page.unproved else expected}
     if not isinstance(cell, Exercise):
         return NotebookCell(step=step, title=cell.title or cell.id, exercise=None)
     texts = cell.solution if cell.shows_answer else cell.published_starters

@@ -19,6 +19,7 @@ from ..model.outcome import Outcome
 from ..model.problems import Mistake, SetupError
 from ..model.text import fingerprint
 from . import keeper
+from .watchdog import Watchdog
 
 # The folder that holds the engine is on sys.path only while it is imported: in the browser, a cell sees nothing there.
 BOOTSTRAP = """
@@ -30,6 +31,7 @@ serve(*json.loads(sys.argv[2]))
 """
 INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 PREPARE_SECONDS = 600  # to take in an example's files and import its packages
+WATCHDOG = Watchdog()
 
 
 @dataclass
@@ -140,13 +142,8 @@ class Child:
             late.set()
             end_process_tree(process.pid)
 
-        timer = threading.Timer(seconds, give_up)
-        timer.daemon = True  # or a Ctrl-C as it starts would leave the command waiting for it
-        try:
-            timer.start()
+        with WATCHDOG.limiting(seconds, give_up):
             line = process.stdout.readline()
-        finally:
-            timer.cancel()
         if line.endswith("\n") and not late.is_set():
             return line[:-1]
         errors = self._stop()

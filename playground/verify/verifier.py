@@ -216,7 +216,10 @@ def verify(
 def _verify_page(page: Page[Block], verifier: Verifier, results: PageResults, ticker: Ticker) -> list[Block]:
     """Returns the blocks that hold."""
     sound: list[Block] = []
+    unread = set(page.block_lines or ()) - {block.line for block in page.blocks} if page.meta.notebook else set()
     for block in page.blocks:
+        if unread and block.line > min(unread):
+            break  # it would only miss the names of the cell that could not be read
         ticker.tick(f"{page.path}:{block.line}")
         with page.collecting(block.line):
             verifier.verify(block, results)

@@ -58,7 +58,11 @@ def _is_plain_test(definition: Definition) -> bool:
 
 
 def _can_fail(statement: ast.stmt) -> bool:
-    return any(isinstance(node, ast.Assert | ast.Raise) for node in ast.walk(statement))
+    """By an `assert`, a `raise`, or a call such as `np.testing.assert_allclose` or `pytest.raises`."""
+    nodes = list(ast.walk(statement))
+    called = [getattr(node.func, "attr", getattr(node.func, "id", "")) for node in nodes if isinstance(node, ast.Call)]
+    asserts = any(name.startswith("assert") or name == "raises" for name in called)
+    return asserts or any(isinstance(node, ast.Assert | ast.Raise) for node in nodes)
 
 
 def parse(fence: Piece) -> ast.Module:

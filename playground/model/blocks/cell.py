@@ -7,7 +7,7 @@ from typing import Annotated, Literal, TypedDict
 from pydantic import Field
 
 from ...kernel.failures import NO_SCREEN
-from ...kernel.protocol import CELL, Display, Failure, Output, Request, Step
+from ...kernel.protocol import ANY_ERROR, CELL, Display, Failure, Output, Request, Step
 from ...kernel.run import VIEWS
 from ...kernel.streams import without_progress
 from ..options import AS_TYPED, Lines, Texts
@@ -108,7 +108,7 @@ class Cell(Block):
         # As in Jupyter, the build goes on after an exception, so that one run reports every mistake.
         request = self.request()
         stdin = request["given"]["stdin"] if "given" in request else self.options.stdin
-        return Step(id=self.id, code=request["code"], values=request.get("values", {}), stdin=stdin, mayFail=True)
+        return Step(id=self.id, code=request["code"], values=request.get("values", {}), stdin=stdin, mayRaise=ANY_ERROR)
 
     def proofs(self) -> Iterator[Proof]:
         yield self.main_proof()

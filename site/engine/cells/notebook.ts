@@ -13,7 +13,10 @@ import { loadJson } from "./example";
 /** What the learner typed at each cell's last run, by lesson and id. The cells below get that, and not the author's input. */
 const typed = new Map<string, string[]>();
 const keyOf = (lesson: string, id: string) => blockSlot(lesson, id).key;
-const typing = new EventTarget();
+/** `typed`, with a cell's key; and `restart`, with the place whose run began the lesson afresh. */
+const news = new EventTarget();
+const NAMED = 3;
+const USES_CHANCE = /\b(random|secrets|uuid|time|datetime)\b/;
 
 interface Above {
   cell: NotebookCell;
@@ -58,26 +61,35 @@ function asItRuns(lesson: string, cell: NotebookCell, asPublished: boolean, edit
   };
 }
 
-/** `onOutdated` is called when the cells above are no longer those of the last request. */
+/** `onOutdated` is called when the last run's output may not be what the lesson now gives. */
 export class NotebookPlace {
   private above: Above[] = [];
   private asPublished = false;
+  private code = "";
+  /** Whether the output on show could come out otherwise if the lesson ran again. */
+  private showsChance = false;
   private keys = new Set<string>();
 
   constructor(
     private readonly block: Block<CellSpec>,
     private readonly place: NonNullable<CellSpec["notebook"]>,
-    onOutdated: () => void,
+    onOutdated: (reason: "changed_above" | "ran_again") => void,
   ) {
     const compare = () => {
       const now = this.read(this.above.map(({ cell }) => cell));
       if (JSON.stringify(now) === JSON.stringify(this.above)) return;
-      this.above = [];
-      onOutdated();
+      this.forget();
+      onOutdated("changed_above");
     };
+    const onRestart = (event: Event) => {
+      if (!this.showsChance || (event as CustomEvent).detail === this) return;
+      this.forget();
+      onOutdated("ran_again");
+    };
+    news.addEventListener("restart", onRestart, { signal: block.signal });
     const onChange = (key: string | null) => (key === null || this.keys.has(key)) && compare();
     progress.onChange(onChange, block.signal);
-    typing.addEventListener("change", (event) => onChange((event as CustomEvent<string>).detail), {
+    news.addEventListener("typed", (event) => onChange((event as CustomEvent<string>).detail), {
       signal: block.signal,
     });
     loadJson(place.cells).catch(() => {}); // a run asks again, and reports what goes wrong
@@ -91,26 +103,69 @@ export class NotebookPlace {
   async complete(request: Request, asPublished: boolean): Promise<Request> {
     const { cells } = (await loadJson(this.place.cells)) as NotebookFile;
     this.asPublished = asPublished || this.block.closest("pg-review") !== null;
+    this.code = request.code ?? "";
+    this.showsChance = false;
     this.above = this.read(cells.slice(0, this.place.above));
     this.keys = new Set(this.above.map(({ step }) => keyOf(this.block.spec.lesson, step.id)));
     const edits = { ...this.above.at(-1)?.edits, ...request.edits };
     return { ...request, edits, notebook: { id: this.block.spec.id, above: this.above.map(({ step }) => step) } };
   }
 
+  /** Call it when a run has ended. `continued` says whether it went on from what had run before. */
+  noteRun(continued: boolean): void {
+    const own = this.above.filter(({ isLearners }) => isLearners).map(({ step }) => step.code);
+    if (this.code !== this.block.spec.code) own.push(this.code);
+    this.showsChance = this.block.spec.varies || own.some((code) => USES_CHANCE.test(code));
+    if (!continued) news.dispatchEvent(new CustomEvent("restart", { detail: this }));
+  }
+
+  /** The block no longer shows its last run. */
+  forget(): void {
+    this.above = [];
+    this.showsChance = false;
+  }
+
   noteTyped(lines: string[]): void {
     const key = keyOf(this.block.spec.lesson, this.block.spec.id);
     if (lines.length) typed.set(key, lines);
     else typed.delete(key);
-    typing.dispatchEvent(new CustomEvent("change", { detail: key }));
+    news.dispatchEvent(new CustomEvent("typed", { detail: key }));
   }
 
   /** Says that so many cells above had to run first, and whose solution it went by. */
   describe(ran: number): Child[] {
-    const unsolved = this.above.filter(({ cell, isLearners }) => cell.exercise && !isLearners);
-    const last = unsolved.at(-1);
+    const { lesson } = this.block.spec;
+    const about = (key: "uses_solution" | "uses_passed", some: Above[]) => {
+      const links = some
+        .slice(-NAMED)
+        .flatMap(({ cell }) => [", ", this.linkTo(cell)])
+        .slice(1);
+      return (
+        some.length > 0 &&
+        !this.asPublished &&
+        h("p", {}, ...rich(key, { title: some.length > NAMED ? ["…, ", ...links] : links }))
+      );
+    };
+    const exercises = this.above.filter(({ cell }) => cell.exercise && !cell.exercise.isHidden);
+    const hasMovedOn = ({ cell }: Above) => {
+      const passed = textsOf(lesson, cell, false);
+      return blockSlot(lesson, cell.step.id)
+        .read()
+        .drafts.some(({ name, text }) => text !== passed[name]);
+    };
+    const leftOutEdits =
+      this.asPublished && this.above.some(({ cell }) => !cell.exercise && asItRuns(lesson, cell, false, {}).isLearners);
     return [
       ran > 0 && h("p", {}, ...rich(ran > 1 ? "ran_above" : "ran_one_above", { count: ran })),
-      last && !this.asPublished && h("p", {}, ...rich("uses_solution", { title: [this.linkTo(last.cell)] })),
+      about(
+        "uses_solution",
+        exercises.filter(({ isLearners }) => !isLearners),
+      ),
+      about(
+        "uses_passed",
+        exercises.filter((above) => above.isLearners && hasMovedOn(above)),
+      ),
+      leftOutEdits && h("p", {}, ...rich("uses_published")),
     ];
   }
 

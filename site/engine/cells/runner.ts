@@ -1,6 +1,6 @@
 // The part of a block that runs code: Run and Stop, live output, how the run ended, and its pictures.
 import type { Block } from "../blocks/block";
-import { rich, t } from "../course";
+import { rich, type StringKey, t } from "../course";
 import { button, type Child, find, h, setEnabled, show } from "../dom";
 import type { Request, Started } from "../generated/protocol";
 import type { CellSpec } from "../generated/specs";
@@ -38,6 +38,7 @@ export class CellRunner {
   private stopProgress = () => {};
   private readonly place: NotebookPlace | undefined;
   private request: Request | undefined;
+  private current: (() => Launch) | undefined;
   private isAsking = false;
   /** The `started` events so far. The last says which cell above, or which check's input, is running. */
   private starts: Started[] = [];
@@ -50,9 +51,11 @@ export class CellRunner {
     host.after(this.area);
     this.console = new Console(host);
     this.pictures = new PicturePanel(find(block, ".pg-pictures"), block.spec.picturesOpen);
-    const onOutdated = () => {
+    const onOutdated = (reason: StringKey) => {
+      const waiting = this.starts.length ? undefined : this.current;
       this.clear();
-      block.say(h("p", {}, ...rich("changed_above")));
+      if (waiting) this.launch(waiting);
+      else block.say(h("p", {}, ...rich(reason)));
     };
     this.place = block.spec.notebook && new NotebookPlace(block, block.spec.notebook, onOutdated);
     block.onAction("stop", () => this.stop());
@@ -75,7 +78,8 @@ export class CellRunner {
 
   clear(): void {
     this.stop();
-    this.active = this.latest = undefined;
+    this.active = this.latest = this.current = undefined;
+    this.place?.forget();
     this.isAsking = false;
     this.stopProgress();
     this.console.clear();
@@ -117,6 +121,7 @@ export class CellRunner {
     this.pictures.markStale();
     this.editors.markLines({});
     this.request = launch.request;
+    this.current = prepare;
     this.starts = [];
     const remarks: Child[] = [null]; // the first place is for the limit on output
     const reason = takeOverLoading();
@@ -135,8 +140,9 @@ export class CellRunner {
     if (failure || !finished || !this.block.spec.view) this.pictures.clear();
     await this.console.end(failure?.traceback, finished?.transcript);
     if (this.active !== run) return;
-    this.active = undefined;
+    this.active = this.current = undefined;
     if (this.block.signal.aborted) return;
+    if (this.starts.length) this.place?.noteRun(this.starts[0]?.continues === true);
     if (finished && !launch.request.given) this.place?.noteTyped(this.console.typedLines);
     this.editors.markLines(failure?.lines ?? {});
     this.block.say(...this.describe(outcome, launch, excuse ? "plain" : "bad", () => this.launch(prepare)), ...remarks);

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 
 def step(number, code, **more):
-    return {"id": f"c{number}", "code": code, "values": {}, "stdin": [], "mayFail": False, **more}
+    return {"id": f"c{number}", "code": code, "values": {}, "stdin": [], "mayRaise": "", **more}
 
 
 def run(python, cells, position=-1, stdin=(), **more):
@@ -81,7 +81,8 @@ def test_a_failure_above_stops_the_cells_below_unless_it_is_meant(python):
     for _ in range(2):
         [result] = [event for event in run(python, cells).events if event["type"] == "result"]
         assert (result["failedAbove"], result["failure"]["type"]) == (1, "ZeroDivisionError")
-    assert run(python, [cells[0], {"code": cells[1], "mayFail": True}, "x"]).output == "1\n"
+    assert run(python, [cells[0], {"code": cells[1], "mayRaise": "ZeroDivisionError"}, "x"]).output == "1\n"
+    assert run(python, [cells[0], {"code": cells[1], "mayRaise": "KeyError"}, "x"]).failure
 
 
 def test_a_cell_above_runs_again_if_it_read_other_lines(python):

@@ -66,6 +66,7 @@ def graded(folder, tests, *parts, options=("edit: sums.py",), front=""):
         ),
         (PYTEST, "def half(n): return n.x", "sums.py, line 1: def half(n): return n.x AttributeError"),
         (PYTEST, "def half(n:", "SyntaxError"),
+        (PYTEST, "input()", "sums.py, line 1: input() Nobody types"),
         (PYTEST, "", "cannot import name 'half'"),
         (PYTEST, "import sys; sys.exit()", "exit()"),
         (PYTEST, "import pytest; pytest.skip(allow_module_level=True)", "No test was run"),
@@ -73,7 +74,7 @@ def graded(folder, tests, *parts, options=("edit: sums.py",), front=""):
         (
             UNITTEST,
             "def half(n): return n // 2",
-            "`Half.test_each`: test_sums.py, line 8: self.assertEqual(half(n), n / 2) AssertionError: 1 != 1.5",
+            "n=3 test_sums.py, line 8: self.assertEqual(half(n), n / 2) AssertionError: 1 != 1.5",
         ),
     ],
 )

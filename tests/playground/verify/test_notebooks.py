@@ -102,3 +102,13 @@ def test_an_image_with_no_alternative_text_gets_a_warning(tmp_path):
     code = "from IPython.display import SVG\ndisplay(SVG('<svg/>'))"
     course = lesson_of(tmp_path, block("run", "a", code), block("run", "b", code, ["alt: Nothing at all"]))
     assert [warning.message for warning in course.warnings] == ["run `a` shows an image with no alternative text"]
+
+
+def test_a_check_may_assert_through_a_library_and_an_unread_cell_is_one_problem(tmp_path):
+    check = part("check", code="import unittest\nunittest.TestCase().assertEqual(x, 1)") + part(
+        "solution", code="x = 1"
+    )
+    cells = [block("exercise", "a", rest=check), block("run", "b", "y = x", ["lien: 1"]), block("run", "c", "y")]
+    assert [problem.message for problem in lesson_of(tmp_path, *cells, front=NOTEBOOK).problems] == [
+        "`run` has no option `lien`"
+    ]

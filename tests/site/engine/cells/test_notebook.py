@@ -28,6 +28,9 @@ COURSE = {
     "lessons/a.md": "---\nnotebook: true\n---\n" + CELLS,
     "lessons/homework.md": "---\nnotebook: true\nsolutions: hidden\n---\n" + CELLS,
     "lessons/rich.md": "---\nnotebook: true\n---\n" + block("run", "rich", RICH, ["alt: A box"]),
+    "lessons/dice.md": "---\nnotebook: true\n---\n"
+    + block("run", "roll", "import random\nroll = random.random()\nroll", ["varies: true"])
+    + block("run", "same", "roll", ["varies: true"]),
     "lessons/plain.md": block("run", "plain", "print(1)"),
 }
 
@@ -82,9 +85,33 @@ def test_marks_go_by_the_published_cells_and_passed_work_is_used_below(learner):
     exercise.write("total = float(sum(xs))")
     exercise.button("Check").click()
     exercise.expect_result("correct")
+    expect(exercise.status).to_contain_text("as they were published")
+    exercise.write("total = 0")
     assert learner.block("last").run() == "('Ada', [10, 2], 12.0)\n"
+    expect(learner.block("last").status).to_contain_text("your last version of About sum that passed")
     predict(learner.block("guess"), "6")
     learner.block("guess").expect_result("correct")
+
+
+def test_values_that_a_new_start_has_replaced_do_not_stay_on_show(learner):
+    learner.open("dice/")
+    roll, same = learner.block("roll"), learner.block("same")
+    assert roll.run() == same.run()
+    expect(roll.log).to_be_visible()
+    for running, other in [(same, roll), (roll, same)]:
+        running.run()
+        expect(other.log).to_be_hidden()
+        expect(other.status).to_contain_text("may have changed")
+
+
+def test_a_cell_that_waits_for_input_above_runs_with_it(learner):
+    ask, last = learner.block("ask"), learner.block("last")
+    ask.button("Run").click()
+    ask.textbox("Name?").fill("Bob")
+    last.button("Run").click()
+    expect(last.root).to_contain_text("is waiting for your input")
+    ask.button("Send").click()
+    assert last.finish() == "('Bob', [1, 2], 3)\n"
 
 
 def test_with_hidden_solutions_the_cells_below_go_by_the_learners_work(learner):

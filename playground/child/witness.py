@@ -157,6 +157,9 @@ def _pose_as_browser() -> None:
         def __repr__(self) -> str:
             return repr(str(self))
 
+    import sysconfig
+
+    sysconfig.get_config_vars()  # help() and zoneinfo need them, and they are in a module named after the real platform
     size = sys.getsizeof
     version = _Version(*sys.version_info)
     vars(sys).update(

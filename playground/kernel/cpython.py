@@ -54,7 +54,9 @@ def serve(root: str, platform: type[Process] = Process) -> None:
     def say(line: str) -> None:
         print(line, file=replies, flush=True)
 
-    site.setquit()  # defines exit(), which is missing because the process starts with -S to hide installed packages
+    # exit() and help() are missing, because the process starts with -S to hide installed packages.
+    site.setquit()
+    site.sethelper()
     kernel = Kernel(platform(say), root)
     say(READY)
     for line in requests:

@@ -1,6 +1,7 @@
 """Blocks to HTML. The Markdown inside them is left for the page's own pass, so links and extensions work there."""
 
 import re
+import shlex
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -40,7 +41,7 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-TEMPLATES.filters |= {"highlight": _highlight, "inline": inline, "visible": visible}
+TEMPLATES.filters |= {"highlight": _highlight, "inline": inline, "shell": shlex.quote, "visible": visible}
 
 
 class Prose(str):

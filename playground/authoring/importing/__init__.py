@@ -1,6 +1,8 @@
 """`playground import`: Jupyter notebooks to lessons that are proved."""
 
+import shutil
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -14,9 +16,12 @@ from ...model.problems import Mistake, Problem, SetupError
 from ...model.text import write_whole
 from ...runtime.packages.lock import Lock
 from ...verify import verify
-from .draft import Draft, RunBlock, name_of
+from .draft import Draft, name_of
+from .reading import NotebookCell
 
 ROUNDS = 4  # a cell may turn out to raise, then to vary, and then to differ between the Pythons
+# Unless the notebook shows one of these, it means that something was not brought along.
+FOR_WANT_OF_SOMETHING = {"FileNotFoundError", "ModuleNotFoundError", "ImportError", "EOFError", "URLError", "OSError"}
 
 
 @dataclass
@@ -72,8 +77,7 @@ class _Importer:
         if name.startswith(".") or set(name) & set("#?%"):
             raise Mistake("its name cannot be part of a page's address", "rename it, without #, ?, % or a leading dot")
         self._draft(notebook)
-        places = [self._lessons / f"{name}.md", self._lessons / name, self._root / "examples" / name]
-        if not self._force and (taken := next((place for place in places if place.exists()), None)):
+        if not self._force and (taken := next((place for place in self._places(name) if place.exists()), None)):
             raise Mistake(
                 f"{self._shown(taken)} is there already", "rename the notebook, or pass --force to replace it"
             )
@@ -81,6 +85,13 @@ class _Importer:
 
     def write(self, notebook: Path) -> Imported:
         draft = self._draft(notebook)
+        with _undone_if_cut_short(self._places(draft.name)):
+            return self._write_and_prove(draft)
+
+    def _places(self, name: str) -> list[Path]:
+        return [self._lessons / f"{name}.md", self._lessons / name, self._root / "examples" / name]
+
+    def _write_and_prove(self, draft: Draft) -> Imported:
         for path, data in draft.prose.files.items():
             write_whole(self._lessons / path, data)
         for path, source in draft.needs.files.items():
@@ -91,15 +102,13 @@ class _Importer:
             page = self._verified(lesson.name)
             if not _expect_what_happened(draft, page):
                 break
-        for block in draft.blocks if not page.problems else ():
-            if block.cell.error and "raises" not in block.options:
-                draft.notes.append((block.cell.number, f"it raised {block.cell.error} in the notebook, but not here"))
+        draft.notes += () if page.problems else _differences(draft, page)
         notes = [f"cell {number}: {note}" for number, note in sorted(draft.notes, key=lambda note: note[0])]
         if draft.prose.has_maths and not self._settings["maths"]:
             notes.append("it has formulas: to draw them, set `maths: true` under `playground` in mkdocs.yml")
         if draft.packages:
             notes.append(f"its packages are {', '.join(draft.packages)}")
-        return Imported(notebook, self._shown(lesson), notes=notes, problems=[*page.warnings, *page.problems])
+        return Imported(draft.notebook, self._shown(lesson), notes=notes, problems=[*page.warnings, *page.problems])
 
     def _draft(self, notebook: Path) -> Draft:
         def lesson_for(address: str) -> str | None:
@@ -125,21 +134,51 @@ def _expect_what_happened(draft: Draft, page: Page[Block]) -> bool:
     """Give each block the `raises` or `varies` that its run calls for. Returns whether any was given one."""
     by_id = {block.id: block for block in draft.blocks}
     has_changed = False
-    for problem in page.problems:
+    for problem in sorted(page.problems, key=lambda problem: problem.line):
         owner = next((block for block in page.blocks if block.line <= problem.line <= block.node.end), None)
-        if owner and problem.option and problem.option[0] not in by_id[owner.id].options:
-            block = by_id[owner.id]
-            block.options[problem.option[0]] = problem.option[1]
-            draft.notes += [(block.cell.number, note) for note in _explain(block, problem)]
-            has_changed = True
+        if not owner or not problem.option or problem.option[0] in by_id[owner.id].options:
+            continue
+        block, (name, value) = by_id[owner.id], problem.option
+        if name == "raises" and not _may_be_meant(block.cell, value):
+            break  # the author has to mend it, and what fails below may fail because of it
+        block.options[name], has_changed = value, True
+        if name == "varies":
+            reason = problem.message.partition("` ")[2]
+            draft.notes.append((block.cell.number, f"it has `varies: true`, because its output {reason}"))
+        elif block.cell.error != value:
+            reason = problem.detail.strip().rpartition("\n")[2]
+            note = f"it has `raises: {value}`, though the notebook shows no such error. Look at it: {reason}"
+            draft.notes.append((block.cell.number, note))
     return has_changed
 
 
-def _explain(block: RunBlock, problem: Problem) -> list[str]:
-    name, value = problem.option or ("", "")
-    if name == "varies":
-        return [f"it has `varies: true`, because its output {problem.message.partition('` ')[2]}"]
-    if block.cell.error == value:
-        return []
-    reason = problem.detail.strip().rpartition("\n")[2]
-    return [f"it has `raises: {value}`, though the notebook shows no such error. Look at it: {reason}"]
+def _may_be_meant(cell: NotebookCell, error: str) -> bool:
+    return cell.error == error or not (cell.has_result or error in FOR_WANT_OF_SOMETHING)
+
+
+def _differences(draft: Draft, page: Page[Block]) -> Iterator[tuple[int, str]]:
+    """Where the lesson does something else than the notebook has saved."""
+    for block, proved in zip(draft.blocks, page.blocks, strict=False):
+        cell = block.cell
+        if cell.error and "raises" not in block.options:
+            yield cell.number, f"it raised {cell.error} in the notebook, but not here"
+        elif proved.stores_output and " ".join(cell.printed.split()) not in " ".join(proved.expected.split()):
+            yield cell.number, "it prints something else than the notebook has saved"
+
+
+@contextmanager
+def _undone_if_cut_short(places: list[Path]) -> Iterator[None]:
+    """After Ctrl-C, the first of `places`, the lesson, is as it was, and no folder is left that was not there."""
+    lesson, *folders = places
+    before = lesson.read_bytes() if lesson.exists() else None
+    new = [folder for folder in folders if not folder.exists()]
+    try:
+        yield
+    except BaseException:
+        if before is None:
+            lesson.unlink(missing_ok=True)
+        else:
+            write_whole(lesson, before)
+        for folder in new:
+            shutil.rmtree(folder, ignore_errors=True)
+        raise

@@ -4,12 +4,13 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 from ...model.problems import Mistake
 from ...model.reader import MAX_NOTEBOOK_BLOCKS
 from ...runtime.packages.lock import Lock
-from .magics import translate
+from .magics import has_statements, translate
 from .needs import Needs
 from .prose import Prose
 from .reading import NotebookCell, read_notebook
@@ -44,6 +45,9 @@ class Draft:
         for cell in read_notebook(notebook):
             if cell.source.strip():
                 self.notes += [(cell.number, note) for note in dict.fromkeys(self._add(cell))]
+        ran = [block.cell for block in self.blocks if block.cell.count]
+        if early := next((late for first, late in pairwise(ran) if (late.count or 0) < (first.count or 0)), None):
+            self.notes.append((early.number, "it was run before the cell above it. A lesson runs from top to bottom"))
         if len(self.blocks) > MAX_NOTEBOOK_BLOCKS:
             raise Mistake(f"it has more than {MAX_NOTEBOOK_BLOCKS:,} cells of code", "split it into several notebooks")
         if not any(
@@ -73,6 +77,8 @@ class Draft:
         if done.language != "python":
             self.pieces.append(_fenced(done.code, done.language))
             return done.notes
+        if has_statements(cell.source) and not has_statements(done.code):
+            return [*done.notes, *self.needs.add("", done.installs)]
         typed = _typed_lines(done.code, cell.printed)
         self.pieces.append(RunBlock(cell, done.code, {"stdin": json.dumps(typed, ensure_ascii=False)} if typed else {}))
         return [*done.notes, *self.needs.add(done.code, done.installs)]

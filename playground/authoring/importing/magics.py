@@ -31,11 +31,16 @@ class Translation:
 def translate(source: str) -> Translation:
     whole = CELL_MAGIC.fullmatch(source)
     if whole is None:
-        return _translate_lines(re.sub(r"\btqdm\.(auto)?notebook\b", "tqdm.auto", source).strip("\n").rstrip())
+        plain, widgets = re.subn(r"\btqdm\.(auto)?notebook\b", "tqdm.auto", source)
+        done = _translate_lines(plain.strip("\n").rstrip())
+        done.notes += ["its progress bar is now that of `tqdm.auto`, which needs no widget"] * bool(widgets)
+        return done
     name, body = whole["name"], whole["body"]
     if name in AROUND_PYTHON:
         inner = translate(body)
         inner.notes.insert(0, f"`%%{name}` is left out, and the code below it runs once")
+        if name == "timeit":  # which shows no value
+            inner.code += ";" * _ends_with_value(inner.code)
         return inner
     if name in ("writefile", "file") and whole["arguments"]:
         *flags, path = whole["arguments"].split()
@@ -53,6 +58,18 @@ def syntax_tree(code: str) -> ast.Module:
         return ast.parse(code)
 
 
+def has_statements(code: str) -> bool:
+    return any(line.strip() and not line.lstrip().startswith("#") for line in code.split("\n"))
+
+
+def _ends_with_value(code: str) -> bool:
+    try:
+        body = syntax_tree(code).body
+    except (SyntaxError, ValueError):
+        return False
+    return bool(body) and isinstance(body[-1], ast.Expr) and not code.endswith(";")
+
+
 def _translate_lines(source: str) -> Translation:
     """Only a line that Python cannot read is looked at, so a `%` in a string or a long expression stays."""
     done, lines = Translation(""), source.split("\n")
@@ -66,7 +83,7 @@ def _translate_lines(source: str) -> Translation:
             command = f"{command[:-1]} {lines.pop(number + 1).strip()}"
         python = _python_for(command, done)
         if found["target"]:
-            lines[number] = f"{indent}{found['target']} = {python or f'None  # {command}'}"
+            lines[number] = f"{indent}{found['target']} = {python or f'[]  # {command}'}"
         else:
             lines[number] = indent + (python or f"{'pass  ' * bool(indent)}# {command}")
     done.code = "\n".join(lines)
@@ -87,7 +104,7 @@ def _python_for(command: str, done: Translation) -> str | None:
     name, _, rest = command.partition(" ")
     if install := INSTALL.fullmatch(command):
         done.installs += _requirements(install["names"])
-        done.notes.append(f"`{command}` is now a comment: a lesson lists what it installs under `packages`")
+        done.notes.append(f"`{command}` is left out: a lesson lists what it installs under `packages`")
     elif timed := TIMED.fullmatch(command):
         done.notes.append(f"`{name}` is left out, and its statement runs once")
         return timed["statement"]
@@ -98,9 +115,9 @@ def _python_for(command: str, done: Translation) -> str | None:
     elif name == "%env" and (setting := re.fullmatch(r"(\w+)[= ](.*)", rest.strip())):
         return f"import os; os.environ[{setting[1]!r}] = {setting[2]!r}"
     elif NEEDLESS.match(command):
-        done.notes.append(f"`{command}` is now a comment: a lesson does not need it")
+        done.notes.append(f"`{command}` is left out: a lesson does not need it")
     else:
-        done.notes.append(f"`{command}` cannot run in a browser, and is now a comment")
+        done.notes.append(f"`{command}` cannot run in a browser, and is left out")
     return None
 
 

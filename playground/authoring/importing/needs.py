@@ -16,7 +16,16 @@ from ...model.problems import Mistake
 from ...runtime.packages.lock import Lock
 from .magics import syntax_tree
 
-PROVIDED = {"IPython", "host", "google", "ipywidgets"}  # by the engine, or else only by Jupyter and Colab
+PROVIDED = {"IPython", "host"}  # by the engine
+ONLY_THERE = {"google": "Colab", "ipywidgets": "Jupyter"}
+# What pandas imports by itself for these methods, and does not depend on.
+FOR_PANDAS = {
+    "plot": "matplotlib",
+    "hist": "matplotlib",
+    "boxplot": "matplotlib",
+    "style": "jinja2",
+    "read_excel": "openpyxl",
+}
 # On PyPI these are strangers' packages. In a notebook they are files of its own that were not brought along.
 OWN_NAMES = re.compile(
     r"(my_?\w*|\w*_?(utils?|helpers?|tools|functions|common|config|solutions?|tests?)|lib|src|data|main)"
@@ -32,6 +41,7 @@ class Needs:
         self._modules: set[str] = set()
         self._installs: list[str] = []
         self._texts: set[str] = set()
+        self._attributes: set[str] = set()
         self._size = 0
 
     def add(self, code: str, installs: list[str]) -> Iterator[str]:
@@ -48,12 +58,16 @@ class Needs:
             if isinstance(node, ast.Constant) and isinstance(node.value, str) and node.value not in self._texts:
                 self._texts.add(node.value)
                 yield from self._add_path(node.value)
+            if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") != "plt":
+                self._attributes.add(node.attr)
             for module in _imported_by(node):
                 yield from self._add_module(module, node in optional)
 
     @property
     def packages(self) -> list[str]:
         """As installed by the notebook, or else named after its imports."""
+        if "pandas" in self._modules:
+            self._modules |= {FOR_PANDAS[name] for name in self._attributes & FOR_PANDAS.keys()}
         by_import = {module: build.name for build in self._lock.builds.values() for module in build.imports}
         unknown = self._modules - by_import.keys()
         installed = packages_distributions() if unknown else {}
@@ -76,6 +90,8 @@ class Needs:
             yield from self._add_path(module)
         elif module in sys.stdlib_module_names or module in PROVIDED or is_optional:
             return
+        elif module in ONLY_THERE:
+            yield f"`{module}` works only in {ONLY_THERE[module]}: take out the code that uses it"
         elif f"{module}.py" not in self._texts:  # or else the notebook writes it
             if OWN_NAMES.fullmatch(module):
                 yield f"`{module}` looks like a module of your own, but {module}.py is not beside the notebook"

@@ -29,6 +29,17 @@ ACTIVE = re.compile(
     r"<(script|style|iframe|object|video|audio)\b(?s:.*?)</\1\s*>|<(link|embed|iframe)\b[^>]*>", re.IGNORECASE
 )
 WRAPPER = re.compile(r"</?(center|div|p|figure)\b[^>]*>", re.IGNORECASE)
+LINKED_TAG = re.compile(r"""<a\b[^>]*\bhref=["']([^"']*)["'][^>]*>\s*(!\[[^\]]*\]\(<[^>]*>\))\s*</a>""", re.IGNORECASE)
+LINKED_REMOTE_IMAGE = re.compile(r"\[!\[([^\]\n]*)\]\(<?https?:[^)\n]*\)\]\(")
+QUOTATION = re.compile(r"(?:^>.*\n)+", re.MULTILINE)
+# What Jupyter's Markdown has, or reads otherwise.
+DIALECT = [
+    (r"~~(\S.*?)~~", r"<del>\1</del>"),
+    (r"(?<![^\s])(https?://[^\s<>\0]*[\w/])(?=[.,;:!?]?(\s|$))", r"<\1>"),
+    (r"^(#+[^#\s])", r"\\\1"),
+    (r"^( *[-*+] )\[ \]", r"\1☐"),
+    (r"^( *[-*+] )\[[xX]\]", r"\1☑"),
+]
 ITEM = re.compile(r"(?P<indent> *)(?:[-*+]|\d+[.)]) +")
 KEPT = re.compile("\0(\\d+)\0")
 SUFFIXES = {"image/svg+xml": ".svg", "image/jpeg": ".jpg"}
@@ -56,9 +67,14 @@ class Prose:
                 text = re.sub(rf"^ *\[{re.escape(name)}\]:.*$", "", text, flags=re.MULTILINE).replace(
                     f"][{name}]", f"]({address})"
                 )
-        if IMAGE_TAG.search(text):  # Markdown inside such tags would stay text
-            text = IMAGE_TAG.sub(_as_markdown, WRAPPER.sub("\n", text))
-        text = _spaced(LINK.sub(self._link, IMAGE.sub(self._image, text)))
+        if WRAPPER.search(text) or IMAGE_TAG.search(text):  # Markdown inside such tags would stay text
+            self._note("the layout of its HTML, such as a box, a width or centring, is left out")
+            text = LINKED_TAG.sub(r"[\2](\1)", IMAGE_TAG.sub(_as_markdown, WRAPPER.sub("\n", text)))
+        text = LINKED_REMOTE_IMAGE.sub(r"[\1](", text)  # such as a badge
+        text = LINK.sub(self._link, IMAGE.sub(self._image, text))
+        for pattern, replacement in DIALECT:
+            text = re.sub(pattern, replacement, text, flags=re.MULTILINE)
+        text = QUOTATION.sub(lambda lines: _requoted(lines[0]), _spaced(text))
         text = re.sub(r"^([ >]*)/(?=//)", r"\1&#47;", text, flags=re.MULTILINE)  # or it would open a block
         while KEPT.search(text):
             text = re.sub(f"(?m)^( *){KEPT.pattern}|{KEPT.pattern}", self._put_back, text)
@@ -108,7 +124,7 @@ class Prose:
         text, address = found["text"], found["angled"] or found["plain"] or ""
         path, _, anchor = address.partition("#")
         if re.match(r"(https?|mailto|ftp):|//", address):
-            return found[0]
+            return self._keep(found[0])
         if path.lower().endswith(".ipynb"):
             target = self.lesson_for(unquote(path))
         else:
@@ -157,6 +173,11 @@ def _as_markdown(tag: re.Match[str]) -> str:
         return html.unescape(found[1].strip("\"'")) if found else ""
 
     return f"![{re.sub(r'[][]', '', attribute('alt'))}](<{attribute('src')}>)"
+
+
+def _requoted(quotation: str) -> str:
+    inner = _spaced(re.sub(r"(?m)^> ?", "", quotation.removesuffix("\n")))
+    return "".join(f"> {line}\n" if line else ">\n" for line in inner.split("\n"))
 
 
 def _spaced(text: str) -> str:

@@ -23,6 +23,8 @@ class NotebookCell:
     attachments: dict[str, dict[str, str]]  # by name, base64 or text by media type
     error: str | None  # the exception in its saved output
     printed: str  # its saved text
+    has_result: bool = False  # its saved output shows that it ended well
+    count: int | None = None  # its place in the order that the cells were run
 
 
 def read_notebook(path: Path) -> list[NotebookCell]:
@@ -61,6 +63,18 @@ def _language(metadata: Any) -> str:
 def _cell(number: int, cell: Any) -> NotebookCell:
     outputs = cell.get("outputs", [])
     error = next((output.ename for output in outputs if output.output_type == "error"), None)
-    printed = "".join(output.text for output in outputs if output.output_type == "stream")
+    printed = "".join(
+        output.text for output in outputs if output.output_type == "stream" and output.get("name") == "stdout"
+    )
+    count = cell.get("execution_count")
     source = cell.source.replace("\r\n", "\n").replace("\r", "\n")
-    return NotebookCell(number, cell.cell_type, source, dict(cell.get("attachments") or {}), error, printed)
+    return NotebookCell(
+        number,
+        cell.cell_type,
+        source,
+        dict(cell.get("attachments") or {}),
+        error,
+        printed,
+        bool(outputs) and not error,
+        count if isinstance(count, int) else None,
+    )

@@ -29,6 +29,7 @@ plugins:
 markdown_extensions:
   - admonition
   - pymdownx.superfences
+  - sane_lists # a list may start at 3
 
 nav:
   - Home: index.md

@@ -149,9 +149,8 @@ export class NotebookPlace {
     const exercises = this.above.filter(({ cell }) => cell.exercise && !cell.exercise.isHidden);
     const hasMovedOn = ({ cell }: Above) => {
       const passed = textsOf(lesson, cell, false);
-      return blockSlot(lesson, cell.step.id)
-        .read()
-        .drafts.some(({ name, text }) => text !== passed[name]);
+      const { drafts } = blockSlot(lesson, cell.step.id).read();
+      return !drafts.length || drafts.some(({ name, text }) => text !== passed[name]);
     };
     const leftOutEdits =
       this.asPublished && this.above.some(({ cell }) => !cell.exercise && asItRuns(lesson, cell, false, {}).isLearners);

@@ -3,6 +3,9 @@
 import base64
 import json
 import os
+import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -12,7 +15,7 @@ from playground.authoring.importing.needs import Needs
 from playground.authoring.importing.prose import Prose
 from playground.authoring.importing.reading import NotebookCell
 from playground.runtime.packages.lock import Lock
-from tests.support import build, checked, playground, with_settings, write_course
+from tests.support import build, checked, playground, wait_until, with_settings, write_course
 
 
 def code(source, *outputs):
@@ -115,6 +118,33 @@ def test_nothing_is_replaced_unasked(tmp_path):
     assert (tmp_path / "examples/one/outputs/cell-1.txt").read_text() == "2\n"
 
 
+def test_an_accident_is_not_taken_for_the_point_and_a_changed_result_is_named(tmp_path):
+    def printing(source, text, count):
+        return code(source, {"output_type": "stream", "name": "stdout", "text": text}) | {"execution_count": count}
+
+    files = {
+        "missing.ipynb": notebook(code("rows = open('gone.csv')"), code("rows")),
+        "order.ipynb": notebook(
+            printing("x = 1; print(x)", "1\n", 4), printing("print(x + 1)", "4\n", 2), code("help(len)")
+        ),
+    }
+    write_course(tmp_path, {"lessons/index.md": "", **files})
+    result = playground(tmp_path, "import", "missing.ipynb")
+    assert (result.returncode, "raises:" in (tmp_path / "lessons/missing.md").read_text()) == (1, False)
+    result = playground(tmp_path, "import", "order.ipynb")
+    assert result.returncode == 0
+    assert [line[2:22] for line in result.stdout.splitlines()[1:]] == ["cell 2: it was run b", "cell 2: it prints so"]
+
+
+def test_ctrl_c_leaves_nothing_behind(tmp_path, terminal_signals):
+    slow = code(f"import time; open({str(tmp_path / 'began')!r}, 'w'); time.sleep(25)")
+    write_course(tmp_path, {"lessons/index.md": "", "slow.ipynb": notebook(code("1"), slow)})
+    with subprocess.Popen([sys.executable, "-m", "playground", "import", "slow.ipynb"], cwd=tmp_path) as process:
+        wait_until((tmp_path / "began").exists)
+        process.send_signal(signal.SIGINT)
+    assert list(tmp_path.glob("*/slow*")) == []
+
+
 def test_a_bad_notebook_is_named_with_its_cause(tmp_path):
     bad = {
         "cut": (WEEK[:99], "not valid JSON"),
@@ -136,7 +166,8 @@ def test_a_bad_notebook_is_named_with_its_cause(tmp_path):
     [
         ("x = (7\n% 2)\n'''\n!no\n'''", None, []),
         ("%%time\n%timeit -n 3 f(1)", "f(1)", []),
-        ("if x:\n    !ls\nfiles = !ls", "if x:\n    pass  # !ls\nfiles = None  # !ls", []),
+        ("if x:\n    !ls\nfiles = !ls", "if x:\n    pass  # !ls\nfiles = []  # !ls", []),
+        ("%%timeit\nsorted(x)", "sorted(x);", []),
         ("len?", "# len?", []),
         (
             "%pip install -q 'six>=1' \\\n  tqdm -r more.txt",
@@ -162,6 +193,14 @@ def test_magics(source, python, installs):
     [
         ("Two:\n- a\n  - b\n\n  more\n1) c", "Two:\n\n- a\n    - b\n\n    more\n1. c"),
         ("So\n``` python\n- ![a](b) $ x $", "So\n\n```python\n- ![a](b) $ x $\n```"),
+        (
+            "> So\n> - a\n\n#tag ~~b~~ https://example.org/a.\n- [x] c",
+            "> So\n>\n> - a\n\n\\#tag <del>b</del> <https://example.org/a>.\n\n- ☑ c",
+        ),
+        (
+            '<a href="https://example.org"><img src="https://example.org/b.svg" alt="B"/></a>',
+            "[B](https://example.org)",
+        ),
         ("`[a](b)` costs $5 or $6", None),
         ("Text\na | b\n--|--", "Text\n\na | b\n--|--"),
         ("![A](https://example.org/a.png)<script>x</script>", "[A](<https://example.org/a.png>)"),
@@ -178,10 +217,13 @@ def test_prose(tmp_path, source, lesson):
 def test_packages_follow_the_imports_and_files_come_only_from_beside_the_notebook(tmp_path):
     write_course(tmp_path, {"secret.txt": "", "in/a1.csv": "", "in/b.txt": "", "in/.env": ""})
     needs = Needs(tmp_path / "in", Lock())
-    source = "import os, sklearn.svm, humanize, utils\nfrom PIL import Image\n"
+    source = "import os, sklearn.svm, humanize, utils, pandas\nfrom PIL import Image\ntable.plot()\n"
     source += "try:\n    import torch\nexcept ImportError: pass\n'*.csv', '.', '.env', '../secret.txt'"
     notes = list(needs.add(source, ["pillow<13"]))
-    assert (needs.packages, list(needs.files)) == (["humanize", "pillow<13", "scikit-learn"], ["a1.csv"])
+    assert (needs.packages, list(needs.files)) == (
+        ["humanize", "matplotlib", "pandas", "pillow<13", "scikit-learn"],
+        ["a1.csv"],
+    )
     assert [note.split()[0] for note in notes] == ["`utils`", "../secret.txt"]
 
 
@@ -192,4 +234,4 @@ def test_public_notebooks_import_verify_and_run(tmp_path, with_node):
     ]
     assert playground(write_course(tmp_path, {"lessons/index.md": ""}), "import", *plain).returncode == 0
     result = playground(tmp_path, "test")
-    assert "146 passed" in result.stdout, result.stdout
+    assert "145 passed" in result.stdout, result.stdout

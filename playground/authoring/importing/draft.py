@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ...model.problems import Mistake
 from ...model.reader import MAX_NOTEBOOK_BLOCKS
+from ...model.scan import Scanner
 from ...runtime.packages.lock import Lock
 from .magics import has_statements, translate
 from .needs import Needs
@@ -50,10 +51,11 @@ class Draft:
             self.notes.append((early.number, "it was run before the cell above it. A lesson runs from top to bottom"))
         if len(self.blocks) > MAX_NOTEBOOK_BLOCKS:
             raise Mistake(f"it has more than {MAX_NOTEBOOK_BLOCKS:,} cells of code", "split it into several notebooks")
-        if not any(
-            isinstance(piece, str) and re.search(r"(?m)^# ", re.sub(r"(?s)```.*?```", "", piece))
-            for piece in self.pieces
-        ):
+        prose = "\n".join(piece for piece in self.pieces if isinstance(piece, str)).split("\n")
+        scanner = Scanner(prose, {}, (), 0)
+        scanner.read()
+        self.title = scanner.heading
+        if not self.title:
             self.pieces.insert(0, f"# {notebook.stem}")
         self.packages = self.needs.packages
 
@@ -63,8 +65,12 @@ class Draft:
 
     @property
     def text(self) -> str:
-        packages = f"packages: {json.dumps(self.packages)}\n" if self.packages else ""
-        return "\n\n".join([f"---\nnotebook: true\n{packages}---", *filter(None, map(str, self.pieces))]) + "\n"
+        front = ["notebook: true"]
+        if self.title and not str(self.pieces[0]).startswith("# "):  # MkDocs takes a title only from the very top
+            front.append(f"title: {json.dumps(self.title, ensure_ascii=False)}")
+        if self.packages:
+            front.append(f"packages: {json.dumps(self.packages)}")
+        return "\n\n".join(["\n".join(["---", *front, "---"]), *filter(None, map(str, self.pieces))]) + "\n"
 
     def _add(self, cell: NotebookCell) -> list[str]:
         if cell.kind == "markdown":

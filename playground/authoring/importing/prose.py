@@ -34,6 +34,7 @@ LINKED_REMOTE_IMAGE = re.compile(r"\[!\[([^\]\n]*)\]\(<?https?:[^)\n]*\)\]\(")
 QUOTATION = re.compile(r"(?:^>.*\n)+", re.MULTILINE)
 # What Jupyter's Markdown has, or reads otherwise.
 DIALECT = [
+    (r"^ {0,3}(#{1,6})[\xa0 \t]+", r"\1 "),
     (r"~~(\S.*?)~~", r"<del>\1</del>"),
     (r"(?<![^\s])(https?://[^\s<>\0]*[\w/])(?=[.,;:!?]?(\s|$))", r"<\1>"),
     (r"^(#+[^#\s])", r"\\\1"),

@@ -55,7 +55,7 @@ FILES = {
     "mkdocs.yml": with_settings("maths: true"),
     "lessons/index.md": "",
     "old/Week One.ipynb": WEEK,
-    "old/Two.ipynb": notebook(code("1")).encode("utf-8-sig"),
+    "old/Two.ipynb": notebook(prose("A licence."), prose(" #\xa0Sets"), code("1")).encode("utf-8-sig"),
     "old/.ipynb_checkpoints/Two-checkpoint.ipynb": "",
     "old/data/rows.csv": "a\nb\n",
     "old/fig/a b.png": b"dot",
@@ -89,6 +89,7 @@ def test_a_folder_of_notebooks_becomes_lessons_that_build(tmp_path):
         "week one/shapes.py",
         "week one/sides.py",
     ]
+    assert course.pages[1].meta.title == "Sets"
     page = build(tmp_path) / "week one"
     html = (page / "index.html").read_text()
     assert all(

@@ -93,14 +93,15 @@ def test_feedback_on_wrong_work_stays_while_it_is_mended(visitor):
 def test_stopping_a_check_leaves_the_mark(visitor):
     page = visitor.open("questions/")
     view = visitor.block("three")
-    view.write("LIMIT = 3\ninput()", "LIMIT")
+    view.write("LIMIT = 3", "LIMIT")
     view.button("Check").click()
-    view.button("Send").click()
     view.expect_result("correct")
+    view.write("print('looping')\nwhile True: pass", "LIMIT")
     view.button("Check").click()
-    expect(view.button("Send")).to_be_visible()
+    expect(view.log).to_contain_text("looping")
     view.button("Stop").click()
     view.expect_state("stopped")
+    view.write("LIMIT = 3", "LIMIT")
     page.reload()
     expect(view.status).to_have_text("Correct when you last checked it.")
 

@@ -25,7 +25,7 @@ def test_a_link_within_the_page_only_scrolls(visitor):
     end = page.get_by_role("heading", name="End")
     cell.run()
     for move, shown in [
-        (page.get_by_role("link", name="Down").click, end),
+        (page.get_by_role("link", name="Down", exact=True).click, end),
         (page.go_back, cell.root),
         (page.go_forward, end),
         (page.get_by_role("link", name="Up", exact=True).click, cell.root),
@@ -39,7 +39,7 @@ def test_a_link_within_the_page_only_scrolls(visitor):
     expect(page.get_by_role("heading", name="Two")).to_be_visible()
     page.go_back()
     cell.run()
-    page.get_by_role("link", name="Down").click()
+    page.get_by_role("link", name="Down", exact=True).click()
     expect(end).to_be_in_viewport()
     expect(cell.log).to_have_text("1\n")
 

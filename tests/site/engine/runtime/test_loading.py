@@ -34,6 +34,8 @@ def test_the_rest_of_the_library_comes_after_the_first_output_and_a_run_waits_fo
 
 
 def test_the_next_page_reuses_the_running_python(visitor):
+    started = []
+    visitor.page.on("worker", lambda worker: started.append(worker))
     page = visitor.open("cells/")
     identity = "import sys; print(id(sys), hash('seed'))"
     before = visitor.block("a").run(identity)
@@ -42,6 +44,7 @@ def test_the_next_page_reuses_the_running_python(visitor):
     visitor.block("half").button("Skip").click()
     assert visitor.block("half").run(identity) == before
     assert (page.evaluate("window.samePage"), fetched(visitor, ".wasm")) == (True, 1)
+    assert started[0] in page.workers  # one that replaced it would start from the same snapshot, and print the same
 
 
 def test_a_return_visit_starts_from_a_snapshot_and_survives_a_damaged_one(visitor):

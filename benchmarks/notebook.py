@@ -60,7 +60,8 @@ def press(browser: Browser, site: str, lesson: str, after_reading: bool) -> tupl
     if after_reading:
         visitor.page.wait_for_timeout(READING_MS)
     from_navigation, from_click = visitor.page.evaluate(PRESS)
-    visitor.page.wait_for_load_state("networkidle")
+    while not any("python-full" in url for url in visitor.requests):  # the last thing that a page fetches
+        visitor.page.wait_for_timeout(50)
     visitor.context.close()
     return from_click if after_reading else from_navigation, [url.removeprefix(site) for url in visitor.requests]
 

@@ -14,6 +14,7 @@ from .protocol import RunEvent
 from .run import Kernel
 
 ROOT = "/home/pyodide/examples"
+_as_json = json.JSONEncoder().encode  # steps are sent while a cell may have replaced json.dumps
 
 
 class LibraryNeeded(BaseException):
@@ -47,7 +48,7 @@ class Browser:
         elif event["type"] == "display":
             self._bridge.display(event["kind"], event["data"], event["alt"], event["text"])
         else:
-            self._bridge.send(json.dumps(event))
+            self._bridge.send(_as_json(event))
 
     async def run(self, request: str) -> bool:
         """Do one run, given as JSON. Returns whether this interpreter is fit for another."""

@@ -37,10 +37,11 @@ def verdicts_of_tests(run: Execution) -> list[Verdict]:
         return []
     run.apply_program_settings()
     try:
-        with silent_console().attached():
+        with (console := silent_console()).attached():
             from .grading import run_tests
 
-            return run_tests(run.request["tests"])
+            with run.traced(console, is_check=True):
+                return run_tests(run.request["tests"])
     except BaseException as error:
         return [Verdict(label="", passed=False, message=f"The tests stopped with {type(error).__name__}: {error}")]
     finally:
@@ -52,9 +53,11 @@ async def _try(run: Execution, code: str, names: dict[str, Any]) -> str | None:
     watch = Watch(code)
     run.apply_program_settings()
     run.redo_patches()
-    with silent_console(run.script().read_line).attached():
+    with (console := silent_console(run.script().read_line)).attached():
         try:
-            await run.execute(watch.compile(CHECK, AWAIT), names | {WATCH: watch})
+            compiled = watch.compile(CHECK, AWAIT)
+            with run.traced(console, is_check=True):
+                await run.execute(compiled, names | {WATCH: watch})
         except BaseException as error:
             return _why_it_failed(run, error, watch)
         finally:
@@ -67,7 +70,7 @@ def _why_it_failed(run: Execution, error: BaseException, watch: Watch) -> str:
         return str(error)
     from .slips import find_slip
 
-    call, slip = watch.unfinished_call(), find_slip(error, run.workspace.filenames)
+    call, slip = watch.unfinished_call(), find_slip(error, run.workspace.sources)
     raised = f"Trying your code raised {type(error).__name__}: {error}".removesuffix(": ")
     return "\n".join(filter(None, [call and f"Called: {call}", raised, slip and slip.advice]))
 

@@ -35,7 +35,7 @@ def display(*values: object, raw: bool = False, **ignored: object) -> None:
         if offer := next(((kind, data) for kind, data in offers if kind in OFFERS and data is not None), None):
             current_console().display(_event(*offer, value))
         else:
-            show_text(value.get("text/plain", "") if raw and isinstance(value, dict) else _plain(value))
+            show_text(value.get("text/plain", "") if raw and isinstance(value, dict) else plain_text(value))
 
 
 def show_text(text: str) -> None:
@@ -58,7 +58,7 @@ def _ask(value: object, method: str, **arguments: object) -> Any:
     return None
 
 
-def _plain(value: object) -> str:
+def plain_text(value: object) -> str:
     """Its repr. A set is sorted, as IPython has it, or its order would differ from run to run."""
     if type(value) is set and value:
         with suppress(TypeError):

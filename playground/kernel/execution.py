@@ -6,9 +6,9 @@ import json
 import re
 import sys
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from types import CodeType, CoroutineType, ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .definitions import replace_members
 from .dialogue import Script
@@ -29,9 +29,12 @@ from .protocol import (
 )
 from .recorder import Recorder, Run
 from .showing import display, provide_ipython, show_figures, with_alt_text
-from .streams import silent_console, without_progress
+from .streams import Console, silent_console, without_progress
 from .workspace import Workspace
 from .written import flush_open_files, written_files
+
+if TYPE_CHECKING:
+    from .tracer import Tracer
 
 # A private copy of the builtins, because a cell may return here with the real ones still patched.
 globals()["__builtins__"] = dict(vars(builtins))
@@ -69,6 +72,23 @@ class Execution:
         self.failure: Failure | None = None
         self.exited = False
         self.exit_code = 0
+        self.tracer = self._new_tracer() if "trace" in request and is_shown else None
+
+    @property
+    def own_cell(self) -> str:
+        """The file name of the request's own code."""
+        return CELL
+
+    @property
+    def is_probe(self) -> bool:
+        return "probe" in self.request.get("trace", {})
+
+    def traced(self, console: Console, is_check: bool = False) -> AbstractContextManager[None]:
+        """Record the steps of what runs meanwhile, if the request asks for those."""
+        if not self.tracer or (self.request["trace"].get("checksOnly") and not is_check):
+            return nullcontext()
+        self.tracer.hidden_globals = self.original and vars(self.original)
+        return self.tracer.following(console)
 
     def announce(self) -> None:
         """Start the clock."""
@@ -88,7 +108,7 @@ class Execution:
         self._open()
         self.views = self._load_views()
         wanted = getattr(self.views, "RECORD", ())
-        self.recorder = Recorder(wanted, self.workspace.filenames.__contains__, lambda: self.console.line)
+        self.recorder = Recorder(wanted, self.workspace.sources.__contains__, lambda: self.console.line)
         error = await self._run_cell()
         if isinstance(error, SystemExit) and self.is_whole_program:
             self._exit_with(error.code)
@@ -110,6 +130,8 @@ class Execution:
 
     def result(self, verdicts: list[Verdict]) -> Result:
         result = Result(type="result", failure=self.failure, verdicts=verdicts, exited=self.exited)
+        if self.tracer and self.is_probe:
+            result["probed"] = self.tracer.pauser.probed or self.tracer.pauser.missed()
         if "\r" in (text := self.console.text) and (settled := without_progress(text)) != text:
             result["transcript"] = settled
         return result
@@ -132,7 +154,19 @@ class Execution:
 
     def script(self) -> Script:
         """The author's input, from its first line."""
-        return Script(self.given["stdin"], self.workspace.filenames.__contains__)
+        return Script(self.given["stdin"], self.workspace.sources.__contains__)
+
+    def _new_tracer(self) -> "Tracer":
+        # Most runs have no need of these.
+        from .journal import Journal
+        from .pause import Pauser
+        from .tracer import Tracer
+
+        sources, edits = self.workspace.sources, self.request.get("edits", {})
+        entered = {self.own_cell, *edits, *(f"<{name}>" for name in edits)}
+        emit = (lambda event: None) if self.is_probe else self.platform.emit
+        journal = Journal(emit, sources, self.own_cell, self.workspace.root)
+        return Tracer(journal, Pauser(self.request["trace"], sources, self.own_cell), sources, entered)
 
     def _open(self) -> None:
         """Get ready to load the program."""
@@ -195,15 +229,16 @@ class Execution:
                 stack.enter_context(self.console.attached())
                 code = self.request.get("code", "")
                 provide_ipython([code, *self.request.get("edits", {}).values()])
-                if self.is_whole_program or "argv" in self.request:
-                    self.module.__name__ = "__main__"
-                    stack.enter_context(self.recorder.recording())
-                    self._load_program()
-                else:
-                    self._load_program()
-                    vars(self.module).update(self.request.get("values", {}))
-                    stack.enter_context(self.recorder.recording())
-                    await self.execute(self.workspace.compile(code, CELL, AWAIT), vars(self.module))
+                with self.traced(self.console):
+                    if self.is_whole_program or "argv" in self.request:
+                        self.module.__name__ = "__main__"
+                        stack.enter_context(self.recorder.recording())
+                        self._load_program()
+                    else:
+                        self._load_program()
+                        vars(self.module).update(self.request.get("values", {}))
+                        stack.enter_context(self.recorder.recording())
+                        await self.execute(self.workspace.compile(code, CELL, AWAIT), vars(self.module))
                 show_figures()
             except BaseException as error:
                 return error
@@ -242,7 +277,7 @@ class Execution:
     def _describe(self, error: BaseException) -> Failure:
         from .failures import describe  # traceback is slow to import, and most runs never need it
 
-        failure = describe(error, self.workspace.filenames)
+        failure = describe(error, self.workspace.sources)
         for name, lines in self._member_lines.items():
             _count_from_editor(failure, self.program, f"<{name}>", lines)
         return failure

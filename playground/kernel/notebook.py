@@ -5,6 +5,7 @@ import contextvars
 import linecache
 import sys
 import warnings
+from contextlib import nullcontext
 from functools import lru_cache
 from types import CodeType
 from typing import Any
@@ -30,8 +31,12 @@ class Notebook(Execution):
 
     @property
     def can_be_kept(self) -> bool:
-        """Checks and their setup may have changed anything."""
-        return self._context is not None and not self.is_graded and not self.given["setup"]
+        """Checks and their setup may have changed anything, and a probe ends its cell early."""
+        return self._context is not None and not (self.is_graded or self.given["setup"] or self.is_probe)
+
+    @property
+    def own_cell(self) -> str:
+        return f"<cell {self.request['notebook']['id']}>"
 
     def leads_to(self, request: Request, given: Given | None, files: Files) -> bool:
         """Whether the cells that have run are the first of those above the request's."""
@@ -95,7 +100,7 @@ class Notebook(Execution):
         for position, step in enumerate(self.request["notebook"]["above"]):
             if position == len(self._done):
                 self.platform.emit({"type": "started", "above": position})
-                script = Script(step["stdin"], self.workspace.filenames.__contains__)
+                script = Script(step["stdin"], self.workspace.sources.__contains__)
                 self.console.start_over(lambda event: None, script.read_line)
                 self.console.capped = True  # so that nothing is collected, or drawn
                 with self.console.attached():
@@ -140,7 +145,8 @@ class Notebook(Execution):
             with warnings.catch_warnings():
                 pass  # resets which warnings were shown, as compiling does, so that the cache changes nothing
             self.workspace.remember(code, filename := f"<cell {cell_id}>")
-            await self.execute(_compile(code, filename), names)
+            with self.traced(self.console) if filename == self.own_cell else nullcontext():
+                await self.execute(_compile(code, filename), names)
         except BaseException as raised:
             error = raised
             if not isinstance(error, SystemExit) or error.code:
@@ -152,7 +158,7 @@ class Notebook(Execution):
 
     def _describe(self, error: BaseException) -> Failure:
         failure = super()._describe(error)
-        if line := failure["lines"].get(f"<cell {self.request['notebook']['id']}>"):
+        if line := failure["lines"].get(self.own_cell):
             failure["lines"][CELL] = line
         return failure
 

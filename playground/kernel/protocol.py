@@ -7,6 +7,9 @@ CELL = "<cell>"  # the file name of a cell's own code, in tracebacks
 ANY_ERROR = "*"
 MAX_MEMORY = 2**30  # bytes, on both Pythons
 PACKAGES_PATH = "/lib/packages"  # where Pyodide gets a lesson's packages
+# The stepper's limits: steps, and printing steps after those; calls inside each other, and how many of them it shows.
+MAX_STEPS, MAX_LATER_STEPS, MAX_DEPTH, SHOWN_CALLS = 10_000, 1_000, 300, 12
+MAX_ITEMS, MAX_TEXT = 40, 200  # of one collection, and of one text
 NEED_A_SCREEN = ("turtle", "turtledemo", "tkinter", "idlelib", "curses")  # standard modules that Pyodide leaves out
 
 
@@ -52,6 +55,23 @@ class InNotebook(TypedDict):
     above: list[Step]
 
 
+class Pause(TypedDict):
+    """A step that the author has chosen: just before a line runs for the `visit`th time."""
+
+    file: str
+    line: int
+    text: str  # the line, without its indentation
+    visit: int
+
+
+class Tracing(TypedDict, total=False):
+    """Asks for the run's steps."""
+
+    pause: Pause
+    checksOnly: bool  # follow only the calls that the checks and tests make, and not the block's own code first
+    probe: str  # for the build: end the run at the pause, with this expression's value there, and emit no steps
+
+
 class Request(TypedDict, total=False):
     """One run."""
 
@@ -72,6 +92,7 @@ class Request(TypedDict, total=False):
     tests: list[str]  # pytest or unittest files of the example, to run after the checks
     alt: list[str]  # the author's descriptions of the images that the run shows, in order
     listFiles: bool  # emit the files that the run wrote
+    trace: Tracing
 
 
 class Failure(TypedDict):
@@ -154,6 +175,77 @@ class Written(TypedDict):
     leftOut: list[str]  # those past a limit of size or number
 
 
+Value = str | int  # a plain value's text, or the id of a Thing
+Shape = Literal["list", "tuple", "set", "dict", "object", "class", "opaque", "scope"]
+MomentKind = Literal["line", "call", "return", "yield", "await", "raise", "print", "end"]
+Limit = Literal["steps", "depth", "size", "lost"]
+
+
+class Thing(TypedDict):
+    """An object, or a set of variables, as it is from a step on. The first item of a class is its name."""
+
+    id: int
+    kind: str  # its type's name
+    shape: Shape
+    keys: list[Value]
+    items: list[Value]
+    size: int  # how many items it has in all, or -1 if the step had no room to look inside
+
+
+class Source(TypedDict):
+    name: str
+    text: str
+
+
+class Invocation(TypedDict):
+    """A call, or a file's top level. Calls and sources are known by their positions among all of the run's."""
+
+    name: str  # empty at the top level
+    source: int
+    lines: tuple[int, int] | None  # of the function
+    caller: int | None
+    calledAt: int  # the caller's line
+    locals: int | None
+    globals: int
+
+
+class Moment(TypedDict):
+    """One step. At a `line`, the statement is about to run."""
+
+    kind: MomentKind
+    call: int | None
+    lines: tuple[int, int] | None
+    things: list[Thing]  # those that have changed
+    result: NotRequired[int]  # a scope whose one item was returned, yielded or raised
+
+
+class Printed(TypedDict):
+    step: int
+    stream: Stream
+    text: str
+
+
+class Steps(TypedDict):
+    """The next part of a trace."""
+
+    type: Literal["steps"]
+    sources: list[Source]
+    calls: list[Invocation]
+    steps: list[Moment]
+    printed: list[Printed]
+    pause: NotRequired[int]  # the position of the step that the author chose
+    limit: NotRequired[Limit]  # why the steps from here on are only those that print, and the last
+
+
+class Probed(TypedDict):
+    """What a probe found. It reached the pause if there were enough `visits`."""
+
+    visits: int
+    value: str
+    error: str
+    wasCut: bool
+
+
 class Result(TypedDict):
     """The code has ended, and the checks have run. Only pictures can follow."""
 
@@ -162,6 +254,7 @@ class Result(TypedDict):
     verdicts: list[Verdict]
     exited: bool
     failedAbove: NotRequired[int]  # the position of the cell above whose failure this is
+    probed: NotRequired[Probed]
     transcript: NotRequired[str]  # the output as it is stored, where that is not just the events' texts
 
 
@@ -173,7 +266,7 @@ class Pictures(TypedDict):
     failure: Failure | None
 
 
-RunEvent = Started | Declined | Output | Display | Capped | Written | Result | Pictures
+RunEvent = Started | Declined | Output | Display | Capped | Steps | Written | Result | Pictures
 
 
 class Platform(Protocol):

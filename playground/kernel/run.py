@@ -53,6 +53,8 @@ class Kernel:
         if not shown.failure:
             in_order = [verdicts.get(number) or await verdict_of(shown, check) for number, check in enumerate(checks)]
             in_order += verdicts_of_tests(shown)
+        if shown.tracer:
+            shown.tracer.finish()
         self.platform.emit(shown.result(in_order))
         if request.get("view") and not shown.failure:
             self.platform.emit(shown.pictures())

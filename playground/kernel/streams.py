@@ -51,6 +51,7 @@ class Console:
 
     def start_over(self, emit: Callable[[RunEvent], None], read_line: Callable[[], str | None]) -> None:
         """Collect another run. The streams stay the same objects, since a logger of an earlier cell may hold one."""
+        self.listener: Callable[[Stream, str], None] | None = None  # hears of each text before it is written
         self.line = 0
         self._displays = self._displayed = 0
         self.capped = False
@@ -72,6 +73,8 @@ class Console:
         if self.line + kept.count("\n") >= MAX_LINES:
             *lines, _ = kept.split("\n", MAX_LINES - self.line)
             kept = "".join(line + "\n" for line in lines)
+        if self.listener:
+            self.listener(stream, kept)
         self.pieces.append((stream, kept))
         self._characters += len(kept)
         self.line += kept.count("\n")
@@ -96,6 +99,8 @@ class Console:
         self._displayed += len(event["data"]) + len(event["text"])
         self.capped = self._displays > MAX_DISPLAYS or self._displayed > MAX_DISPLAYED
         if not self.capped:
+            if self.listener:
+                self.listener("stdout", event["text"])
             self.pieces.append(("stdout", event["text"]))
             self.line += event["text"].count("\n")
         self._emit({"type": "capped"} if self.capped else event)

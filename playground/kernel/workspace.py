@@ -33,7 +33,7 @@ class Workspace:
         self.root = root
         self.folder = root
         self.dirty = False
-        self.filenames: set[str] = set()
+        self.sources: dict[str, str] = {}  # the learner's code that has been compiled, by file name
         self._files: Files | None = None
 
     def prepare(self, files: Files, example: str) -> None:
@@ -57,7 +57,7 @@ class Workspace:
 
     def activate(self) -> None:
         """Make the files importable. The guard undoes this with everything else."""
-        self.filenames.clear()
+        self.sources.clear()
         sys.path[:0] = [self.folder, self.root]
         sys.path_hooks.insert(0, self._finder)
         os.environ["TMPDIR"] = os.path.join(self.root, ".tmp")
@@ -75,7 +75,7 @@ class Workspace:
 
     def remember(self, source: str, filename: str) -> None:
         """Count `filename` among the learner's files."""
-        self.filenames.add(filename)
+        self.sources[filename] = source
         # Tracebacks and inspect then find the text, even if the cell deletes the file.
         linecache.cache[filename] = (len(source), None, [line + "\n" for line in source.split("\n")], filename)
 

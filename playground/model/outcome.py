@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from ..kernel.dialogue import Dialogue, without_typing
-from ..kernel.protocol import Display, Failure, Output, Pictures, Result, RunEvent, Verdict
+from ..kernel.protocol import Display, Failure, Output, Pictures, Probed, Result, RunEvent, Verdict
 
 STOPPED = "(stopped)"  # in place of an exception's name
 
@@ -61,6 +61,10 @@ class Outcome:
     @property
     def verdicts(self) -> list[Verdict]:
         return self._result["verdicts"]
+
+    @property
+    def probed(self) -> Probed | None:
+        return self._result.get("probed")
 
     @property
     def passed(self) -> bool:

@@ -23,16 +23,19 @@ class Steady(Enum):
 
 @dataclass(frozen=True)
 class Varying:
-    """What may differ from run to run: all that is shown, unless one of the first two fields says less."""
+    """What may differ from run to run: all that is shown, unless one of the first three fields says less."""
 
     except_line: str | None = None  # the lines that start so stay the same
     only_addresses: bool = False
+    except_probed: bool = False  # the value that a probe finds stays the same, and stands for the output
     input_may_end: bool = False  # a game of chance may ask for more than the author has listed
 
     def steady_part(self, outcome: Outcome) -> Outcome:
         """The outcome, less what may differ."""
         label = self.except_line and self.except_line.strip()
         kept = [line + "\n" for line in outcome.output.split("\n") if label and line.lstrip().startswith(label)]
+        if self.except_probed and outcome.probed:
+            kept = [outcome.probed["value"] + "\n"]
         events: list[RunEvent] = [Output(type="output", stream="stdout", text="".join(kept))]
         for event in outcome.events:
             if event["type"] == "result":

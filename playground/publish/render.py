@@ -12,6 +12,7 @@ from pygments.lexers import PythonLexer
 
 from ..model.blocks import Block
 from ..model.course import Course
+from ..model.marking import GAP
 from ..model.page import Page
 from ..model.problems import Problem
 from ..model.scan import Node
@@ -25,12 +26,18 @@ from .description import describe_block, describe_example
 PLACEHOLDER = "\0{number}\0"
 PLACEHOLDERS = re.compile(PLACEHOLDER.format(number=r"(?P<number>\d+)"))
 LEXER, FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
+WHOLE_LEXER = PythonLexer(stripnl=False)
 
 
 def _highlight(code: str, filename: str = "") -> Markup:
     is_python = filename.endswith(".py") or "." not in filename
     html = highlight(code, LEXER, FORMATTER) if is_python else escape(code)
     return Markup(html.rstrip("\n"))
+
+
+def _highlight_lines(code: str) -> list[Markup]:
+    """Pygments closes every span at the end of its line."""
+    return [Markup(line) for line in highlight(code, WHOLE_LEXER, FORMATTER).removesuffix("\n").split("\n")]
 
 
 TEMPLATES = Environment(
@@ -42,6 +49,7 @@ TEMPLATES = Environment(
     auto_reload=False,
 )
 TEMPLATES.filters |= {"highlight": _highlight, "inline": inline, "shell": shlex.quote, "visible": visible}
+TEMPLATES.filters |= {"highlight_lines": _highlight_lines, "around_gaps": lambda html: map(Markup, GAP.split(html))}
 
 
 class Prose(str):

@@ -2,13 +2,15 @@
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import singledispatch
 from typing import Any
 
 from playwright.sync_api import expect
 
-from ..model.blocks import Block, Cell, Choice, Exercise, Order, Predict, Reflect, Run
+from ..model.blocks import Blanks, Block, Cell, Choice, Exercise, Order, Parsons, Predict, Reflect, Run
+from ..model.blocks.code_lines import CodeLine
 from ..model.marking import GAP, Question, answer_showing, ending_with
 from ..model.stored_output import visible
 from ..model.text import diff, unix_lines
@@ -49,6 +51,7 @@ def _run(block: Run, view: BlockView) -> None:
         view.expect_state("stopped")
     else:
         _run_and_compare(block, view, "run")
+    _step_to_pause(block, view)
 
 
 def _data_of(view: BlockView) -> Any:
@@ -79,7 +82,9 @@ def _predict(block: Predict, view: BlockView) -> None:
     _hints_and_skip(block, view)
     expect(verified).to_be_visible()
     answer(right, "correct")
-    _run_and_compare(block, view, "run")
+    if not block.options.ask:
+        _run_and_compare(block, view, "run")
+    _step_to_pause(block, view)
 
 
 def _question_on_page(block: Predict, view: BlockView) -> Question:
@@ -135,19 +140,79 @@ def _reflect(block: Reflect, view: BlockView) -> None:
 
 @walk_through.register
 def _exercise(block: Exercise, view: BlockView) -> None:
+    def solve() -> None:
+        for name, text in block.solution.items():
+            view.write(text, view.root.page.evaluate("PLAYGROUND_COURSE.strings.code") if block.has_no_edit else name)
+
+    _step_to_pause(block, view)
+    _fail(view)
+    _get_help_and_solve(block, view, solve)
+
+
+@walk_through.register
+def _parsons(block: Parsons, view: BlockView) -> None:
+    def arrange(lines: list[CodeLine]) -> None:
+        view.action("reset").click()
+        offered: list[str | None] = [line.text for line in block.shuffled]
+        level = 0
+        for line in lines:
+            tile = offered.index(line.text)
+            offered[tile] = None
+            view.root.locator(f'[data-tile="{tile}"] .pg-tile').click()
+            move = "parsons_indent" if line.level > level else "parsons_unindent"
+            for _ in range(abs(line.level - level)):
+                view.root.locator(f'[data-move="{move}"]').click()
+            level = line.level
+
+    arrange([line for line in block.shuffled if line.level >= 0])
+    _fail(view)
+    for distractor in block.distractors:
+        arrange(distractor.misled[block.fixed :])
+        if _fail(view) and distractor.feedback and block.shows_answer:
+            expect(view.status.locator('[data-secret="wrong"]')).to_have_attribute("data-about", distractor.text)
+    _get_help_and_solve(block, view, lambda: arrange(block.movable))
+
+
+@walk_through.register
+def _blanks(block: Blanks, view: BlockView) -> None:
+    def fill(fillings: list[str]) -> None:
+        for gap, filling in zip(view.root.locator(".pg-blanks input").all(), fillings, strict=True):
+            gap.fill(filling)
+
+    view.action("check").click()
+    expect(view.status).not_to_be_empty()
+    view.expect_result(None)
+    fill(["___"] * len(block.fillings))
+    _fail(view)
+    _get_help_and_solve(block, view, lambda: fill(block.fillings))
+
+
+def _fail(view: BlockView) -> bool:
+    """Check code that is wrong. Returns whether it was marked, which code that loops for ever is not."""
     view.action("check").click()
     view.finish()
-    if view.root.get_attribute("data-state") != "stopped":  # a starter may loop for ever
+    if is_marked := view.root.get_attribute("data-state") != "stopped":
         _expect_mark(view, "incorrect")
+    return is_marked
+
+
+def _get_help_and_solve(block: Exercise, view: BlockView, solve: Callable[[], None]) -> None:
     expect(view.secret("answer")).to_be_hidden()
     _hints_and_skip(block, view)
     if block.shows_answer:
         view.action("solution").click()
     expect(view.secret("answer")).to_be_visible(visible=block.shows_answer)
-    for name, text in block.solution.items():
-        view.write(text, view.root.page.evaluate("PLAYGROUND_COURSE.strings.code") if block.has_no_edit else name)
+    solve()
     _run_and_compare(block, view, "check")
     _expect_mark(view, "correct")
+
+
+def _step_to_pause(block: Cell, view: BlockView) -> None:
+    if block.pause:
+        view.action("step_through").click()
+        _type_input(block, view)
+        current = view.root.locator(".pg-stepper .pg-code [aria-current]")
+        expect(current.filter(has_text=block.pause["text"]).first).to_be_visible()
 
 
 def _expect_mark(view: BlockView, result: str) -> None:
@@ -171,14 +236,15 @@ def _hints_and_skip(block: Block, view: BlockView) -> None:
     view.action("skip").click()
 
 
-def _finish(block: Cell, view: BlockView) -> str:
+def _type_input(block: Cell, view: BlockView) -> None:
+    """Answer each prompt as the author did, until the run has ended."""
     prompt = view.root.locator(".pg-input input")
     ended = view.root.and_(view.root.page.locator(':not([data-state="running"])'))
-    lines = iter(block.options.stdin)
+    lines = iter(block.given["stdin"] if isinstance(block, Exercise) else block.options.stdin)
     while True:
         expect(prompt.or_(ended)).to_be_visible()
         if not prompt.count():
-            return unix_lines(view.finish())
+            return
         if (line := next(lines, None)) is None:
             view.root.locator(".pg-input button").last.click()
         else:
@@ -188,7 +254,8 @@ def _finish(block: Cell, view: BlockView) -> str:
 
 def _run_and_compare(block: Cell, view: BlockView, action: str) -> None:
     view.action(action).click()
-    live = _finish(block, view)
+    _type_input(block, view)
+    live = unix_lines(view.finish())
     if block.varying:
         ran_out = block.varying.input_may_end and re.search(r"^EOFError\b", live, re.MULTILINE)
         assert all(part in live for part in (block.expected.strip(), block.options.raises or "")), live

@@ -1,10 +1,10 @@
 """`playground check --mutants`: tries each exercise's checks on small changes to its solution."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, singledispatch
 from time import monotonic
 
-from ..model.blocks import Exercise
+from ..model.blocks import Blanks, Exercise, Parsons
 from ..model.blocks.trials import change_in
 from ..model.course import Course
 from ..model.problems import Mistake
@@ -12,7 +12,7 @@ from ..runtime.cache_folder import cache_folder
 from ..runtime.pythons import Prover
 from ..runtime.runner import Child, Job
 from .cache import PageResults, is_repeatable
-from .mutation import Mutant, mutate
+from .mutation import Mutant, as_mutants, mutate
 from .ticker import Ticker
 
 # A mutant is taken to loop once it has had this many times the solution's time, and these seconds.
@@ -49,10 +49,22 @@ def try_mutants(course: Course, proved: list[Exercise], reuse: bool = True) -> T
     return tally
 
 
+@singledispatch
 def _mutants_of(exercise: Exercise) -> list[tuple[str, Mutant]]:
-    """Each with the name of its editor."""
+    """Those that a learner could give, each with the name of its editor."""
     editors = [name for name in exercise.changes if exercise.is_python(name)]
     return [(name, mutant) for name in editors for mutant in mutate(exercise.solution[name], exercise.starters[name])]
+
+
+@_mutants_of.register
+def _in_gaps(blanks: Blanks) -> list[tuple[str, Mutant]]:
+    mutants = mutate(blanks.solution[blanks.editor])
+    return [(blanks.editor, mutant) for mutant in mutants if not blanks.why_not_allowed(mutant.source)]
+
+
+@_mutants_of.register
+def _rearranged(parsons: Parsons) -> list[tuple[str, Mutant]]:
+    return [(parsons.editor, mutant) for mutant in as_mutants(parsons.solution[parsons.editor], parsons.near_misses())]
 
 
 def _survivors(

@@ -4,7 +4,7 @@ import ast
 import difflib
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
@@ -60,9 +60,16 @@ def mutate(source: str, given: str = "") -> list[Mutant]:
     unchanged = {ast.dump(statement) for statement in _statements(given)}
     written = [statement for statement in _statements(source) if ast.dump(statement) not in unchanged]
     edits = sorted(edit for statement in written for node in _nodes(statement) for edit in _edits(node, text))
-    sources = dict.fromkeys(text.edited(edit) for edit in edits)
+    return as_mutants(source, map(text.edited, edits))
+
+
+def as_mutants(source: str, changed: Iterable[str]) -> list[Mutant]:
+    """Those of these changed texts that are valid Python, and differ in more than their layout."""
+    same = ([], list(map(ast.dump, _statements(source))))
     return [
-        Mutant(changed, _diff(source, changed)) for changed in sources if changed != source and _statements(changed)
+        Mutant(text, _diff(source, text))
+        for text in dict.fromkeys(changed)
+        if list(map(ast.dump, _statements(text))) not in same
     ]
 
 

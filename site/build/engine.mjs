@@ -22,6 +22,8 @@ export async function buildEngine() {
     editor: ["editor.js", await bundle("site/engine/editor/codemirror.ts")],
     style: ["engine.css", await bundle("site/engine/styles/index.css")],
     rich: ["rich.js", await bundle("site/engine/output/rich.ts")],
+    stepper: ["stepper.js", await bundle("site/engine/stepper/view.ts")],
+    stepperStyle: ["stepper.css", await bundle("site/engine/stepper/stepper.css")],
     maths: ["maths.js", await bundle("site/engine/maths/katex.ts")],
     mathsStyle: ["maths.css", await bundle("node_modules/katex/dist/katex.css", { loader: FONTS })],
     worker: ["worker.js", worker],

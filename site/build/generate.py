@@ -19,14 +19,22 @@ from ragkit.lab import page as lab_page  # noqa: E402
 from ragkit.lab import protocol as lab  # noqa: E402
 
 ENGINE, LAB = ROOT / "site/engine", ROOT / "site/course/lab"
+SHARED_CONSTANTS = ("MAX_MEMORY", "PACKAGES_PATH", "MAX_STEPS", "MAX_LATER_STEPS", "MAX_DEPTH", "SHOWN_CALLS")
 
 
 def engine_files() -> Iterator[tuple[str, object]]:
     yield (
         "protocol",
         Module("playground/kernel/protocol.py")
-        .add_constants(MAX_MEMORY=protocol.MAX_MEMORY, PACKAGES_PATH=protocol.PACKAGES_PATH)
-        .add(protocol.Request, Files=protocol.Files, Stream=protocol.Stream, RunEvent=protocol.RunEvent),
+        .add_constants(**{name: getattr(protocol, name) for name in SHARED_CONSTANTS})
+        .add(
+            protocol.Request,
+            Files=protocol.Files,
+            Stream=protocol.Stream,
+            Limit=protocol.Limit,
+            Value=protocol.Value,
+            RunEvent=protocol.RunEvent,
+        ),
     )
     yield "pictures", Module("playground/kernel/pictures.py").add(Tone=pictures.Tone, Picture=pictures.Drawable)
     yield (

@@ -3,7 +3,9 @@ import { type Child, h, inline, plain } from "./dom";
 import type { BuiltFile, CourseDescription, StringKey } from "./generated/course";
 
 export type { Lesson, StringKey } from "./generated/course";
-export type EngineFile = "editor" | "worker" | "wasm" | "core" | "library" | "kernel" | "rich" | "maths" | "mathsStyle";
+
+type PythonFile = "worker" | "wasm" | "core" | "library" | "kernel";
+export type EngineFile = PythonFile | "editor" | "rich" | "maths" | "mathsStyle" | "stepper" | "stepperStyle";
 
 interface Course extends CourseDescription {
   strings: Record<StringKey, string>;

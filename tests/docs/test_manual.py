@@ -16,7 +16,8 @@ def models(base):
 
 
 def test_every_example_of_a_block_verifies(tmp_path):
-    lesson = "\n".join(text for language, _, text in fences("blocks.md") if language == "markdown")
+    examples = [fence for page in ("blocks.md", "puzzles.md", "stepper.md") for fence in fences(page)]
+    lesson = "\n".join(text for language, _, text in examples if language == "markdown")
     files = {title.replace("<lesson>", "a"): text for _, title, text in fences("blocks.md") if title}
     course, _ = checked(tmp_path, {"lessons/a.md": lesson, **files})
     assert (course.problems, course.warnings) == ([], [])

@@ -4,11 +4,13 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from .base import Block
+from .blanks import Blanks
 from .cell import Cell
 from .choice import Choice
 from .claim import Claim
 from .exercise import Exercise
 from .order import Order
+from .parsons import Parsons
 from .predict import Predict
 from .reflect import Reflect
 from .run import Run
@@ -21,4 +23,18 @@ KINDS: dict[str, type[Block]] = {
 }
 PARTS = {name: kind.parts for name, kind in KINDS.items()}
 
-__all__ = ["KINDS", "PARTS", "Block", "Cell", "Choice", "Claim", "Exercise", "Order", "Predict", "Reflect", "Run"]
+__all__ = [
+    "KINDS",
+    "PARTS",
+    "Blanks",
+    "Block",
+    "Cell",
+    "Choice",
+    "Claim",
+    "Exercise",
+    "Order",
+    "Parsons",
+    "Predict",
+    "Reflect",
+    "Run",
+]

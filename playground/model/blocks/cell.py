@@ -1,13 +1,13 @@
 """What the blocks that run code share."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Annotated, Literal, TypedDict
 
 from pydantic import Field
 
 from ...kernel.failures import NO_SCREEN
-from ...kernel.protocol import ANY_ERROR, CELL, Display, Failure, Output, Request, Step
+from ...kernel.protocol import ANY_ERROR, CELL, Display, Failure, Output, Pause, Request, Step
 from ...kernel.run import VIEWS
 from ...kernel.streams import without_progress
 from ..options import AS_TYPED, Lines, Texts
@@ -17,6 +17,7 @@ from ..problems import Mistake
 from ..proof import Proof, Steady, Varying
 from ..text import diff, unix_lines
 from .base import Block, WithId, take_code
+from .pausing import find_pause, judge_probe
 
 IMPORT_FIX = "check its spelling, or list it in the front matter: under `packages`, or under `uses` if it is an example"
 INPUT_FIX = "list every line that input() should receive, as in `stdin: [Ada]`"
@@ -32,6 +33,8 @@ class CellOptions(WithId):
     services: Texts = Field(default_factory=list)
     view: str | None = None
     pictures: Literal["why", "open", "none"] = "why"
+    pause_at: Annotated[str | None, AS_TYPED, Field(min_length=1)] = None
+    visit: int = Field(1, ge=1)
 
 
 class CellSpec(TypedDict):
@@ -45,6 +48,7 @@ class CellSpec(TypedDict):
     services: list[str]
     view: str | None
     picturesOpen: bool
+    pause: Pause | None
 
 
 class Cell(Block):
@@ -82,6 +86,19 @@ class Cell(Block):
             self.view = "explain"
         if self.options.pictures == "none":
             self.view = None
+        if "visit" in self.options.model_fields_set and not self.options.pause_at:
+            raise Mistake(f"{self} has `visit`, but no `pause_at`", "name the line whose visits it counts")
+
+    @cached_property
+    def pause(self) -> Pause | None:
+        """Where the stepper opens. Raises Mistake."""
+        wanted = self.options.pause_at
+        return find_pause(wanted, self.options.visit, self.shown_code, self.page.example) if wanted else None
+
+    @property
+    def shown_code(self) -> dict[str, str]:
+        """The code in the block, by the names that the kernel gives it."""
+        return {CELL: self.code}
 
     @property
     def stores_output(self) -> bool:
@@ -112,9 +129,20 @@ class Cell(Block):
 
     def proofs(self) -> Iterator[Proof]:
         yield self.main_proof()
+        yield from self.pause_proofs()
         if (step := self.options.step) and not self.page.meta.notebook:
             terminal: Request = {"argv": [step], "edits": self.request().get("edits", {})}
             yield Proof(terminal, self._judge_terminal, self.time_limit, self.options.stdin, varying=self.varying)
+
+    def stepped_request(self) -> Request:
+        """What Step through runs, for a learner who has changed nothing."""
+        return self.request()
+
+    def pause_proofs(self, expression: str = "None") -> Iterator[Proof]:
+        """That the stepper gets to `pause_at`, and that the expression has a value there."""
+        if self.pause:
+            request = self.stepped_request() | {"view": None, "trace": {"pause": self.pause, "probe": expression}}
+            yield Proof(request, partial(judge_probe, self, self.pause), self.time_limit, self.options.stdin)
 
     def main_proof(self) -> Proof:
         """That of `request`."""
@@ -184,6 +212,7 @@ class Cell(Block):
             "services": self.services,
             "view": self.view,
             "picturesOpen": self.options.pictures == "open",
+            "pause": self.pause,
         }
 
 

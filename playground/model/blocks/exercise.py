@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import starmap
-from typing import TypedDict
+from typing import ClassVar, TypedDict
 
 from pydantic import Field
 
-from ...kernel.protocol import Check, Given, Request
+from ...kernel.protocol import CELL, Check, Given, Request
 from ..options import Options, Texts
 from ..outcome import Outcome
 from ..problems import Mistake, suggest
@@ -52,14 +52,26 @@ class Exercise(Cell):
     """Code to write. Its starter and its `wrong` solutions must fail the checks, and the other solutions must pass."""
 
     kind = "exercise"
-    parts = ("hint", "check", "starter", "solution", "explain", "right", "wrong", "equivalent")
+    parts: ClassVar[tuple[str, ...]] = (
+        "hint",
+        "check",
+        "starter",
+        "solution",
+        "explain",
+        "right",
+        "wrong",
+        "equivalent",
+    )
     checkpoint = True
     options: ExerciseOptions
 
     def read(self) -> None:
         self.options = self.read_options(ExerciseOptions)
-        # Beside a `starter`, a whole program's fence is an illustration.
-        is_illustration = self.options.edit is None and self.single_part("starter") is not None
+        self.read_task(starts_from_fence=self.single_part("starter") is None)
+
+    def read_task(self, starts_from_fence: bool) -> None:
+        """Read all but the options. A whole program's fence is where the learner starts, or else an illustration."""
+        is_illustration = self.options.edit is None and not starts_from_fence
         self.read_code(required=False, from_body=not is_illustration)
         self.previous = self._previous_stage()
         self.earlier_ids: list[str] = [self.previous.id, *self.previous.earlier_ids] if self.previous else []
@@ -93,7 +105,7 @@ class Exercise(Cell):
     def _previous_stage(self) -> "Exercise | None":
         if self.options.after is None:
             return None
-        earlier = {block.id: block for block in self.page.blocks if isinstance(block, Exercise)}
+        earlier = {block.id: block for block in self.page.blocks if type(block) is Exercise}
         if self.options.after not in earlier:
             raise Mistake(f"no exercise above has the id `{self.options.after}`", suggest(self.options.after, earlier))
         return earlier[self.options.after]
@@ -195,14 +207,37 @@ class Exercise(Cell):
             return request | {"code": edits[OWN_CELL], "edits": {}}
         return request | {"program": PROGRAM, "wholeProgram": True} if self.is_whole_program else request
 
+    @property
+    def shown_code(self) -> dict[str, str]:
+        def file_of(editor: str) -> str:
+            return CELL if self.writes_cell else f"<{editor}>" if editor.isidentifier() else editor
+
+        is_member = partial(is_definition, example=self.page.example)  # it runs as part of the program's own file
+        editors = {name: text for name, text in self.untouched.items() if name.isidentifier() or not is_member(name)}
+        own = {file_of(name): text for name, text in editors.items() if self.is_python(name)}
+        return own | ({CELL: self.code} if self.code else {})
+
+    def stepped_request(self) -> Request:
+        """Where no code of the block calls the learner's, the checks do."""
+        request = self.attempt(self.untouched)
+        if self.code or self.has_no_edit:
+            return request | {"checks": [], "tests": []}
+        checks = [check for check in self.checks if check.get("given", self.given) == self.given]
+        return request | {"checks": [Check(label=check["label"], code=check["code"]) for check in checks]}
+
+    def trying(
+        self, edits: dict[str, str], judge: Callable[[Outcome], None], about: tuple[str, int] | None = None
+    ) -> Proof:
+        """That of a learner's Check, with these texts in the editors."""
+        return Proof(self.attempt(edits), judge, self.time_limit, about=about, may_loop=True)
+
     def proofs(self) -> Iterator[Proof]:
         def trying(edits: dict[str, str], judge: Callable[[Outcome], None], trial: Trial | None = None) -> Proof:
-            about = (f"{trial} of {self}", trial.part.line) if trial else None
-            return Proof(self.attempt(edits), judge, self.time_limit, about=about, may_loop=True)
+            return self.trying(edits, judge, (f"{trial} of {self}", trial.part.line) if trial else None)
 
         for starter in [self.starters] if self.starters == self.untouched else [self.starters, self.untouched]:
             yield trying(starter, self._judge_starter)
-        yield from [self.main_proof()] if self.has_no_edit else super().proofs()
+        yield from [self.main_proof(), *self.pause_proofs()] if self.has_no_edit else super().proofs()
         differs_from_example = self.page.example.has(PROGRAM) if self.is_whole_program else bool(self.own_starters)
         if self.page.hides_solutions and differs_from_example and not self.writes_cell:
             yield trying({}, self._judge_example)

@@ -1,14 +1,16 @@
-"""`predict`: say what the code will print, then run it."""
+"""`predict`: say what the code will print, or what a value is at some line, then run it."""
 
+import ast
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 from ..marking import GAP, Question, answer_showing, ending_with, fits, forgivable_answers, lines_of, mark
-from ..options import Options
+from ..options import AS_TYPED, Options
 from ..outcome import Outcome
 from ..problems import Mistake
-from ..proof import Varying
+from ..proof import Proof, Steady, Varying
 from ..scan import Node
 from ..text import unix_lines
 from .base import Block, options_of
@@ -21,6 +23,7 @@ FREE = "That did not count as a try."
 
 class PredictOptions(CellOptions):
     line: str | None = None
+    ask: Annotated[str | None, AS_TYPED] = None
     exact: bool = False
     strict: bool | None = None
     warnings: bool = True
@@ -40,6 +43,7 @@ class PredictSpec(CellSpec):
     needsError: bool
     outputLines: list[int]
     stdin: list[str]
+    ask: str | None
 
 
 class Predict(Cell):
@@ -65,7 +69,9 @@ class Predict(Cell):
     def read(self) -> None:
         self.options = self.read_options(PredictOptions)
         self.read_code()
-        if self.options.varies and not self.options.line:
+        if self.options.ask is not None:
+            self._read_ask(self.options.ask)
+        elif self.options.varies and not self.options.line:
             fix = "ask for one line that stays the same, with `line`, or make this a `run` block"
             raise Mistake(f"nobody can predict all of {self}, if it varies", fix)
         self._without_typing: list[str] = []  # known once it has run
@@ -77,23 +83,55 @@ class Predict(Cell):
         form = self.single_part("form")
         self.form = _read_form(form) if form else None
 
+    def _read_ask(self, expression: str) -> None:
+        if not self.options.pause_at:
+            raise Mistake(f"{self} asks for `{expression}`, but does not say where", "name a line, in `pause_at`")
+        if self.options.line:
+            raise Mistake(f"{self} has both `ask` and `line`", "ask either for a value or for a line of output")
+        try:
+            ast.parse(expression, mode="eval")
+        except SyntaxError:
+            raise Mistake(
+                f"`ask` cannot be {expression!r}", "give a name or an expression, as in `ask: total`"
+            ) from None
+
     @property
     def stores_output(self) -> bool:
         return True
 
     @property
     def varying(self) -> Varying | None:
+        if self.options.ask:
+            return Varying()
         return Varying(except_line=self.options.line) if self.options.varies else None
+
+    def proofs(self) -> Iterator[Proof]:
+        if not self.options.ask:
+            yield from super().proofs()
+            return
+        # The page vouches for the value alone, so that is what is stored, and what has to be steady.
+        whole = self.main_proof()
+        yield replace(whole, steady=Steady.NOWHERE, is_shown=False)
+        for probe in self.pause_proofs(self.options.ask):
+            advice = "the value that `ask` names has to stay the same"
+            yield replace(
+                probe, steady=whole.steady, is_shown=True, varying=Varying(except_probed=True), if_unsteady=advice
+            )
+
+    @property
+    def asks_for_output(self) -> bool:
+        """Whether it asks for all that is printed."""
+        return not self.options.line and not self.options.ask
 
     def judge(self, outcome: Outcome) -> None:
         super().judge(outcome)
-        if self.options.stdin and not self.options.line:
+        if self.options.stdin and self.asks_for_output:
             self._without_typing = [unix_lines(text).rstrip() for text in outcome.dialogue]
 
     @property
     def asked_error(self) -> str | None:
         """The exception that the learner is asked to name."""
-        return None if self.options.line else self.options.raises
+        return self.options.raises if self.asks_for_output else None
 
     @property
     def asked_lines(self) -> list[int]:
@@ -130,6 +168,13 @@ class Predict(Cell):
             needs_error=strict,
         )
         texts = [text for text in dict.fromkeys([*self._without_typing, self.answer]) if text or self.asked_error]
+        if (
+            options.ask
+            and not strict
+            and not options.exact
+            and (quoted := re.fullmatch(r"(['\"])(.*\S.*)\1", self.answer))
+        ):
+            texts.append(quoted[2])
         ways = [replace(question, answer=text) for text in texts] or [question]
         if self.form:
             return next((way for way in ways if not mark(_whole(way), way).hint), ways[0])
@@ -198,12 +243,14 @@ class Predict(Cell):
             "others": question.others,
             "error": question.error,
             "needsError": question.needs_error,
-            "outputLines": self.asked_lines if question.answer == self.answer else [],
+            "outputLines": self.asked_lines if question.answer == self.answer and not self.options.ask else [],
+            "ask": self.options.ask,
             "stdin": self.options.stdin,
         }
 
     def graded(self) -> object:
-        return [self.code, self.answer, self.options.exact, *self._strictness()]
+        asked = [self.options.ask, self.options.pause_at, self.options.visit] if self.options.ask else []
+        return [self.code, self.answer, self.options.exact, *self._strictness(), *asked]
 
     @property
     def revision(self) -> str:

@@ -84,6 +84,7 @@ class Run(Cell):
         if self.options.endless:
             limit = self.options.time_limit or ENDLESS_SECONDS
             yield Proof(self.request(), self._judge_endless, limit, self.options.stdin, may_loop=True)
+            yield from self.pause_proofs()
         else:
             yield from super().proofs()
 

@@ -3,6 +3,7 @@ import { announce, button, type Child, find, findAll, h, setEnabled } from "../d
 import type { Answer, Attempt } from "../generated/records";
 import type { OrderSpec } from "../generated/specs";
 import { Checkpoint, verdict } from "./checkpoint";
+import { arrange, makeDraggable, placeUnder } from "./dragging";
 import { asWordedNow } from "./rewording";
 
 export default class Order extends Checkpoint<OrderSpec> {
@@ -35,17 +36,17 @@ export default class Order extends Checkpoint<OrderSpec> {
   protected override render(loaded: boolean): void {
     const order = this.order;
     const isMarked = this.attempt !== undefined && !this.workHasChanged;
-    const focused = document.activeElement;
+    arrange(
+      this.list,
+      order.map((step) => this.rows.get(step) as HTMLElement),
+    );
     for (const [index, step] of order.entries()) {
       const row = this.rows.get(step) as HTMLElement;
-      if (this.list.children[index] !== row) this.list.insertBefore(row, this.list.children[index] ?? null);
       row.dataset.tone = isMarked ? (this.spec.steps[index] === step ? "good" : "bad") : "plain";
       const [up, down] = findAll(row, ".pg-move");
       setEnabled(up ?? null, index > 0);
       setEnabled(down ?? null, index < order.length - 1);
     }
-    // Moving a row takes the focus out of it.
-    if (focused instanceof HTMLElement && this.list.contains(focused)) focused.focus({ preventScroll: true });
     for (const answer of this.secrets("answer")) answer.hidden = !this.settled || this.record.result === "correct";
     super.render(loaded);
   }
@@ -107,34 +108,6 @@ export default class Order extends Checkpoint<OrderSpec> {
       event.preventDefault();
       shift(event.key === "ArrowUp" ? -1 : 1);
     });
-    row.addEventListener("pointerdown", (event) => {
-      const target = event.target as Element;
-      // A finger drags by the grip only, so that the list can still be scrolled past.
-      const grabs = event.pointerType === "touch" ? target.closest(".pg-grip") : !target.closest("button, a");
-      if (grabs && event.button === 0) this.drag(step, row, event);
-    });
-  }
-
-  private drag(step: string, row: HTMLElement, start: PointerEvent): void {
-    start.preventDefault();
-    const dragging = new AbortController();
-    const options = { signal: dragging.signal };
-    const follow = ({ clientY }: PointerEvent) => {
-      const boxes = [...this.list.children].map((other) => other.getBoundingClientRect());
-      const own = row.getBoundingClientRect();
-      const under = boxes.findIndex((box) => clientY <= box.bottom);
-      const to = under < 0 ? boxes.length - 1 : under;
-      const box = boxes[to] as DOMRect;
-      // Move only if the row would then be under the pointer; a taller neighbour would otherwise swap back at once.
-      if (box.top < own.top ? clientY <= box.top + own.height : clientY >= box.bottom - own.height) this.move(step, to);
-    };
-    const drop = () => {
-      dragging.abort();
-      row.classList.remove("pg-dragged");
-    };
-    row.classList.add("pg-dragged");
-    addEventListener("pointermove", follow, options);
-    addEventListener("pointerup", drop, options);
-    addEventListener("pointercancel", drop, options);
+    makeDraggable(row, () => (now) => this.move(step, placeUnder(this.list, row, now.clientY)));
   }
 }

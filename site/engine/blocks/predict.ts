@@ -1,12 +1,14 @@
 import { CELL, Editors } from "../cells/editors";
+import { isModified } from "../cells/example";
 import { showCellNotices } from "../cells/notices";
 import { CellRunner, type Finished } from "../cells/runner";
 import { t } from "../course";
-import { type Child, find, h, setEnabled } from "../dom";
+import { button, type Child, find, h, setEnabled } from "../dom";
 import type { Answer, Attempt } from "../generated/records";
 import type { PredictSpec } from "../generated/specs";
 import { type MarkedLine, mark } from "../marking";
 import { drawOutput } from "../output/draw";
+import type { Goal } from "../stepper/types";
 import { Checkpoint, verdict } from "./checkpoint";
 import { leadThroughGaps } from "./gaps";
 
@@ -34,6 +36,7 @@ export default class Predict extends Checkpoint<PredictSpec> {
     });
     this.onAction("check", () => this.check());
     this.onAction("run", () => this.run());
+    this.onAction("step_through", () => this.run(false, { kind: "start" }));
   }
 
   protected override render(loaded: boolean): void {
@@ -41,7 +44,7 @@ export default class Predict extends Checkpoint<PredictSpec> {
     const { answer, result } = this.record;
     if (loaded) this.input.value = String(answer || (this.spec.form ?? ""));
     this.editors.sync(this.settled || this.editors.edited);
-    setEnabled(this.action("run"), result !== null);
+    for (const name of ["run", "step_through"]) setEnabled(this.action(name), result !== null);
     const verified = find<HTMLDetailsElement>(this, ".pg-verified");
     verified.hidden = !this.settled;
     verified.open ||= loaded && result === "skipped";
@@ -64,14 +67,27 @@ export default class Predict extends Checkpoint<PredictSpec> {
 
   protected feedback({ answer }: Attempt): Child[] {
     const marked = mark(String(answer), this.spec);
-    if (marked.right) return [verdict(true, t("prediction_right"))];
+    if (marked.right) return [verdict(true, t(this.spec.ask ? "value_right" : "prediction_right"))];
     const { lines } = marked;
     const right = lines.filter((line) => line.right).length;
     return [
       verdict(false, lines.length > 1 ? t("lines_right", { right, total: lines.length }) : t("not_yet")),
       h("ol", { class: "pg-lines" }, ...lines.map((line, index) => this.markedLine(line, index))),
       ...this.remarksOn(lines),
+      this.wayToMistake(lines),
     ];
+  }
+
+  /** Opens the stepper where the first wrong line is printed, or where the value was asked for. */
+  private wayToMistake(lines: MarkedLine[]): HTMLElement {
+    const { ask, label } = this.spec;
+    const position = lines.findIndex((line) => !line.right);
+    const expected = lines.slice(0, position + 1).flatMap((line) => line.expected ?? []);
+    const given = lines[position]?.given ?? "";
+    const goal: Goal = ask ? { kind: "start" } : { kind: "line", expected, position, given, label };
+    const way = button(t(ask ? "step_to_value" : "step_to_line"), () => this.run(true, goal));
+    way.dataset.action = "step_to_mistake";
+    return way;
   }
 
   private markedLine({ given, expected, right }: MarkedLine, index: number): HTMLElement {
@@ -83,10 +99,11 @@ export default class Predict extends Checkpoint<PredictSpec> {
     );
     if (right) return row;
     if (expected === undefined) row.append(h("em", {}, t("line_extra")));
-    else if (this.settled) row.append(h("span", {}, t("line_expected"), " ", h("code", {}, expected)));
+    else if (this.settled)
+      row.append(h("span", {}, t(this.spec.ask ? "value_expected" : "line_expected"), " ", h("code", {}, expected)));
     const { exact, label } = this.spec;
     const outputLine = exact && !label ? index : this.spec.outputLines[index];
-    if (this.spec.view && outputLine !== undefined) {
+    if (this.spec.view && !this.spec.ask && outputLine !== undefined) {
       const link = h("a", { href: `#${this.id}` }, t("line_why"));
       link.addEventListener("click", (event) => {
         event.preventDefault();
@@ -111,8 +128,8 @@ export default class Predict extends Checkpoint<PredictSpec> {
     else this.submit(this.input.value, right);
   }
 
-  /** `asPublished` explains a mark, so it leaves the learner's edits out. */
-  private run(asPublished = false): void {
+  /** `asPublished` explains a mark, so it leaves the learner's edits out. With a `goal`, the stepper opens there. */
+  private run(asPublished = false, goal?: Goal): void {
     if (!this.record.result) return;
     if (!this.settled) this.reveal();
     this.runner.launch(() => {
@@ -122,7 +139,13 @@ export default class Predict extends Checkpoint<PredictSpec> {
       const request = edited
         ? { code: this.editors.texts[CELL] ?? "" }
         : { code, ...(stdin.length > 0 && { given: { stdin, setup: "" } }) };
-      return { request, original: asPublished, report: (outcome) => this.report(outcome, edited) };
+      const isKnownToEnd = asPublished || (!edited && !isModified(this.spec.lesson));
+      return {
+        request,
+        original: asPublished,
+        ...(goal && { stepping: { goal, isKnownToEnd } }),
+        report: (outcome) => this.report(outcome, edited),
+      };
     });
   }
 
@@ -130,6 +153,6 @@ export default class Predict extends Checkpoint<PredictSpec> {
     const { matches, sentence } = this.runner.compare(outcome, edited);
     find<HTMLDetailsElement>(this, ".pg-verified").open = false;
     const standing = this.record.result === "incorrect" ? this.standingFeedback() : [];
-    return [...standing, (matches || !outcome.failure) && sentence];
+    return [...standing, !this.spec.ask && (matches || !outcome.failure) && sentence];
   }
 }

@@ -1,5 +1,6 @@
 import { Controls } from "../cells/controls";
 import { CELL, Editors } from "../cells/editors";
+import { isModified } from "../cells/example";
 import { showCellNotices } from "../cells/notices";
 import { CellRunner, type Finished } from "../cells/runner";
 import { enableSharing } from "../cells/share";
@@ -20,6 +21,7 @@ export default class Run extends Block<RunSpec> {
     this.runner = new CellRunner(this, this.editors);
     this.controls = new Controls(find(this, ".pg-controls"), this.spec.controls, keep, run);
     this.onAction("run", run);
+    this.onAction("step_through", () => this.run(true));
     const { shown } = this.spec;
     const verified = this.querySelector<HTMLElement>(".pg-verified pre");
     if (shown && verified) void drawOutput(verified, () => shown);
@@ -43,11 +45,16 @@ export default class Run extends Block<RunSpec> {
     this.querySelector(".pg-verified")?.toggleAttribute("open", open);
   }
 
-  private run(): void {
+  private run(stepwise = false): void {
     this.runner.launch(() => {
       const edited = this.editors.edited || this.controls.changed;
       const request = { code: this.editors.texts[CELL] ?? "", values: this.controls.values };
-      return { request, report: (outcome) => this.report(outcome, edited) };
+      const isKnownToEnd = !edited && !this.spec.endless && !isModified(this.spec.lesson);
+      return {
+        request,
+        ...(stepwise && { stepping: { goal: { kind: "start" }, isKnownToEnd } }),
+        report: (outcome) => this.report(outcome, edited),
+      };
     });
   }
 

@@ -17,7 +17,13 @@ interface Source {
   inherited?(): string;
 }
 
-export class Editors {
+/** Where a block shows the line of an error. The lines are those of a Failure. */
+export interface LineMarks {
+  markLines(lines: Record<string, number>): void;
+  lineOf(lines: Record<string, number>): number | undefined;
+}
+
+export class Editors implements LineMarks {
   private readonly fields = new Map<string, Field>();
 
   constructor(
@@ -93,5 +99,5 @@ export class Editors {
 const start = (source: Source) => source.inherited?.() ?? source.starter;
 
 /** In a traceback, the kernel calls a file by its name, and any other editor's text `<name>`. */
-const lineIn = (name: string, lines: Record<string, number>) =>
+export const lineIn = (name: string, lines: Record<string, number>) =>
   lines[`<${name}>`] ?? (Object.hasOwn(lines, name) ? lines[name] : undefined);

@@ -6,7 +6,7 @@ import type { Editors } from "./editors";
 import { hasFilesPanel, isModified } from "./example";
 
 /** Tells the learner when what runs here is not what the author last published. */
-export function showCellNotices(block: Block<CellSpec>, editors: Editors): void {
+export function showCellNotices(block: Block<CellSpec>, editors: Pick<Editors, "outdated" | "orphans">): void {
   const openFiles = () => document.dispatchEvent(new Event("pg-open-files"));
   block.standingNotice("modified", isModified(block.spec.lesson), () => [
     h("span", {}, ...rich("modified_notice")),

@@ -7,8 +7,9 @@ import type { CellSpec } from "../generated/specs";
 import { PicturePanel } from "../pictures/panel";
 import { runtime } from "../runtime/runtime";
 import type { Job, Outcome } from "../runtime/session";
+import { StepperPanel, type Stepping } from "../stepper/panel";
 import { Console } from "./console";
-import type { Editors } from "./editors";
+import type { LineMarks } from "./editors";
 import { describeFailure, describeStop } from "./ending";
 import { isModified, learnerFiles, originalFiles } from "./example";
 import { preloadPython, showProgress, takeOverLoading } from "./loading";
@@ -23,6 +24,8 @@ export interface Launch {
   request: Request;
   /** Ignore what the learner changed in the files panel. */
   original?: boolean;
+  /** Record the run, and open the stepper on it. */
+  stepping?: Stepping;
   /** What to say once the code has ended, well or with an exception. */
   report(outcome: Finished): Child[];
 }
@@ -30,6 +33,7 @@ export interface Launch {
 export class CellRunner {
   readonly pictures: PicturePanel;
   private readonly console: Console;
+  private readonly stepper: StepperPanel;
   private readonly area = h("div", { class: "pg-service" });
   private active: AbortController | undefined;
   private latest: AbortController | undefined;
@@ -45,11 +49,12 @@ export class CellRunner {
 
   constructor(
     private readonly block: Block<CellSpec>,
-    private readonly editors: Editors,
+    private readonly editors: LineMarks,
   ) {
     const host = find(block, ".pg-console");
     host.after(this.area);
     this.console = new Console(host);
+    this.stepper = new StepperPanel(block);
     this.pictures = new PicturePanel(find(block, ".pg-pictures"), block.spec.picturesOpen);
     const onOutdated = (reason: StringKey) => {
       const waiting = this.starts.length ? undefined : this.current;
@@ -83,6 +88,7 @@ export class CellRunner {
     this.isAsking = false;
     this.stopProgress();
     this.console.clear();
+    this.stepper.close();
     this.pictures.clear();
     this.editors.markLines({});
     this.setState("idle");
@@ -109,6 +115,11 @@ export class CellRunner {
     this.active?.abort();
   }
 
+  private stopUnlessAsking(): boolean {
+    if (!this.isAsking) this.active?.abort();
+    return !this.isAsking;
+  }
+
   private async perform(prepare: () => Launch): Promise<void> {
     const launch = prepare();
     const run = new AbortController();
@@ -118,6 +129,7 @@ export class CellRunner {
     this.block.dispatchEvent(new Event("pg-run"));
     this.block.say();
     this.console.begin();
+    this.stepper.begin(launch.stepping, () => prepare().request);
     this.pictures.markStale();
     this.editors.markLines({});
     this.request = launch.request;
@@ -137,8 +149,11 @@ export class CellRunner {
     this.stopProgress();
     const finished = outcome.kind === "finished" ? outcome : undefined;
     const failure = finished?.failure;
-    if (failure || !finished || !this.block.spec.view) this.pictures.clear();
+    if (failure || !finished || !this.block.spec.view || launch.stepping) this.pictures.clear();
     await this.console.end(failure?.traceback, finished?.transcript);
+    if (this.active !== run) return;
+    const hasPause = launch.stepping?.goal.kind === "start" && this.block.spec.pause !== null && !launch.request.trace;
+    remarks.push(await this.stepper.open(finished !== undefined, failure ?? null, hasPause));
     if (this.active !== run) return;
     this.active = this.current = undefined;
     if (this.block.signal.aborted) return;
@@ -154,7 +169,7 @@ export class CellRunner {
   }
 
   private job(launch: Launch, run: AbortController, remarks: Child[]): Job {
-    const { example, lesson, view, alt, timeLimit } = this.block.spec;
+    const { example, lesson, view, alt, timeLimit, pause } = this.block.spec;
     const files = launch.original ? originalFiles(example) : learnerFiles(example, lesson);
     const loading = find(this.block, ".pg-loading");
     return {
@@ -167,6 +182,7 @@ export class CellRunner {
           alt,
           listFiles: !launch.original,
           ...launch.request,
+          ...(launch.stepping && { view: null, trace: launch.request.trace ?? (pause ? { pause } : {}) }),
         };
         return this.place?.complete(whole, launch.original === true) ?? whole;
       }),
@@ -178,6 +194,7 @@ export class CellRunner {
         if (this.active !== run) return;
         this.stopProgress();
         if (phase === "library") this.console.beginAgain();
+        if (phase === "library") this.stepper.forget();
         if (phase === "running") this.holdTurn(false);
         if (phase === "loading") this.stopProgress = showProgress(loading);
         else if (phase === "queued") this.stopProgress = showLater(loading, describeWait);
@@ -189,6 +206,7 @@ export class CellRunner {
         if (this.active !== run) return;
         if (event.type === "output" || event.type === "display") this.console.write(event);
         if (event.type === "started") this.starts.push(event);
+        if (event.type === "steps") this.stepper.add(event, () => this.stopUnlessAsking());
         if (event.type === "written") remarks.splice(1, Infinity, ...reportWritten(this.block, event));
         if (event.type === "capped") {
           remarks[0] = h("p", {}, ...rich("output_capped"));

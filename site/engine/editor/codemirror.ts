@@ -4,8 +4,8 @@ import { pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
-import { tagHighlighter, tags } from "@lezer/highlight";
-import type { Editor, EditorOptions } from "./types";
+import { highlightCode, tagHighlighter, tags } from "@lezer/highlight";
+import type { Editor, EditorOptions, Token } from "./types";
 
 // Pygments' class names, so that one stylesheet colours editors and static code alike.
 const highlighter = tagHighlighter([
@@ -63,4 +63,11 @@ window.createPlaygroundEditor = (options: EditorOptions): Editor => {
     markLine: (line) => view.dispatch({ effects: setErrorLine.of(line) }),
     destroy: () => view.destroy(),
   };
+};
+
+window.highlightPlaygroundCode = (code) => {
+  const lines: Token[][] = [[]];
+  const addToken = (text: string, classes: string) => lines.at(-1)?.push({ text, classes });
+  highlightCode(code, pythonLanguage.parser.parse(code), highlighter, addToken, () => lines.push([]));
+  return lines;
 };

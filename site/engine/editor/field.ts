@@ -1,10 +1,8 @@
-import { engineUrl, t } from "../course";
+import { t } from "../course";
 import { h, show } from "../dom";
-import { addToPage, once } from "../runtime/download";
+import { loadEngineFile } from "../runtime/download";
 import { runtime } from "../runtime/runtime";
 import type { Editor, EditorOptions } from "./types";
-
-const loadEditor = once((src: string) => addToPage(h("script", { src })));
 
 const PATIENCE_MS = 2500;
 let turn: Promise<unknown> | undefined;
@@ -33,7 +31,7 @@ export class Field {
   ) {
     this.current = options.text;
     inTurn(host)
-      .then(() => loadEditor(engineUrl("editor")))
+      .then(() => loadEngineFile("editor"))
       .then(
         () => this.attach(window.createPlaygroundEditor),
         () => this.attach(plainEditor),

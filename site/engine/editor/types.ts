@@ -14,8 +14,15 @@ export interface Editor {
   destroy(): void;
 }
 
+export interface Token {
+  text: string;
+  classes: string;
+}
+
 declare global {
   interface Window {
     createPlaygroundEditor(options: EditorOptions): Editor;
+    /** The tokens of each line. Missing until the editor's script has loaded. */
+    highlightPlaygroundCode?(code: string): Token[][];
   }
 }

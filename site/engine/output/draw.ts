@@ -1,8 +1,6 @@
 // The way to rich.ts, which loads on first use.
-import { engineUrl } from "../course";
-import { h } from "../dom";
 import type { Display, Output } from "../generated/protocol";
-import { addToPage, once } from "../runtime/download";
+import { loadEngineFile } from "../runtime/download";
 
 export type Shown = Output | Display;
 
@@ -12,13 +10,11 @@ declare global {
   }
 }
 
-const load = once((src: string) => addToPage(h("script", { src })));
-
 export const isRich = (event: Shown): boolean =>
   event.type === "display" || event.text.includes("\r") || event.text.includes("\x1b");
 
 /** Draws in `host` what `events` gives by then. If the script cannot be had, `host` keeps its plain text. */
 export async function drawOutput(host: HTMLElement, events: () => Shown[]): Promise<void> {
-  const isLoaded = await load(engineUrl("rich")).catch(() => false);
+  const isLoaded = await loadEngineFile("rich").catch(() => false);
   if (isLoaded) window.drawPlaygroundOutput(host, events());
 }

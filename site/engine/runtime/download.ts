@@ -1,4 +1,5 @@
 import { course, type EngineFile, engineUrl, type StringKey, siteUrl, t } from "../course";
+import { h } from "../dom";
 
 const STALL_MS = 15_000;
 
@@ -74,11 +75,13 @@ export function bootProgress(): number {
   return total((file) => received.get(file) ?? 0) / total((file) => course.files[file].size);
 }
 
-/** Resolves once a script or a stylesheet has loaded. It goes in the body, since the theme tidies the head. */
-export function addToPage(element: HTMLScriptElement | HTMLLinkElement): Promise<unknown> {
+/** Adds one of the engine's scripts or stylesheets to the page, once. It goes in the body, since the theme tidies the head. */
+export const loadEngineFile = once((file: EngineFile) => {
+  const url = engineUrl(file);
+  const element = url.endsWith(".css") ? h("link", { rel: "stylesheet", href: url }) : h("script", { src: url });
   return new Promise((resolve, reject) => {
     element.onload = resolve;
     element.onerror = reject;
     document.body.append(element);
   });
-}
+});

@@ -8,7 +8,7 @@ from pathlib import Path
 SUFFIXES = (".txt", ".md", ".markdown", ".rst")
 
 NEEDS_CHARDET = (
-    'Detecting a file\'s encoding needs chardet 7: pip install "chardet>=7.7,<8". Or name the encoding, with '
+    'Detecting a file\'s encoding needs chardet: pip install "chardet==7.7.*". Or name the encoding, with '
     'encoding="utf-8" in Python or --encoding utf-8 on the command line.'
 )
 # These are rare, and a short Western European text can pass for one of them.

@@ -11,6 +11,8 @@ from .slips import find_slip
 NO_SCREEN = "Python in the browser has no turtle, tkinter or curses: it cannot open a window. Print text instead."
 # The first pattern that matches "Type: message" gives the advice.
 ADVICE = [
+    (r"IndentationError: expected an indented", "A line that ends with a colon needs an indented line below it."),
+    (r"IndentationError: unexpected indent", "A line is indented further only after one that ends with a colon."),
     (r"(IndentationError|TabError)", "The lines of one block must all start with the same number of spaces."),
     (r"SyntaxError: invalid character", "That character came from a word processor or a phone: retype it."),
     (r"SyntaxError: .*(never closed|unterminated)", "A bracket or a quote is opened and never closed."),

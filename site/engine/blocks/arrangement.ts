@@ -9,16 +9,24 @@ export interface Placed {
   level: number;
 }
 
-/** Each line as it stands in the code. */
-export const asAnswer = (placed: Placed[], offered: string[]): string[] =>
+/** Each chosen line as it stands in the code. */
+export const asCode = (placed: Placed[], offered: string[]): string[] =>
   placed.map(({ tile, level }) => (offered[tile] ?? "").replace(/^(?=.*\S)/gm, INDENT.repeat(level)));
+
+/** The code, an empty text, and the lines left over. Knowing those, a mended line is never taken for a distractor. */
+export const asAnswer = (placed: Placed[], offered: string[]): string[] => [
+  ...asCode(placed, offered),
+  "",
+  ...offered.filter((_, index) => !placed.some(({ tile }) => tile === index)),
+];
 
 /** A line that the author has mended is found again, and one that has gone is dropped. */
 export function fromAnswer(answer: string[], offered: string[]): Placed[] {
   const levels = answer.map((text) => Math.floor(text.search(/[^ ]|$/) / INDENT.length));
   const texts = answer.map((text, index) => text.replace(new RegExp(`^(${INDENT}){${levels[index]}}`, "gm"), ""));
   const free = new Set(offered.keys());
-  return asWordedNow(texts, offered).flatMap((text, index) => {
+  const chosen = asWordedNow(texts.filter(Boolean), offered).slice(0, answer.indexOf(""));
+  return chosen.flatMap((text, index) => {
     const tile = [...free].find((each) => offered[each] === text);
     return tile !== undefined && free.delete(tile) ? [{ tile, level: levels[index] ?? 0 }] : [];
   });

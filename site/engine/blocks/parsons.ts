@@ -1,7 +1,7 @@
 import { type StringKey, t } from "../course";
 import { announce, button, type Child, find, findAll, h, setEnabled } from "../dom";
 import type { ParsonsSpec } from "../generated/specs";
-import { asAnswer, fromAnswer, type Placed } from "./arrangement";
+import { asAnswer, asCode, fromAnswer, type Placed } from "./arrangement";
 import { arrange, makeDraggable, placeUnder } from "./dragging";
 import { Puzzle } from "./puzzle";
 
@@ -43,7 +43,7 @@ export default class Parsons extends Puzzle<ParsonsSpec> {
 
   protected codeOf(answer: string[]): string {
     const { shuffled } = this.spec;
-    return [this.editor.starter, ...asAnswer(fromAnswer(answer, shuffled), shuffled)].filter(Boolean).join("\n");
+    return [this.editor.starter, ...asCode(fromAnswer(answer, shuffled), shuffled)].filter(Boolean).join("\n");
   }
 
   protected draw(): void {

@@ -48,6 +48,11 @@ export class VariablesView {
     return this.changes;
   }
 
+  /** The box grows to fit but never shrinks, so that the output below it stays put. It makes the browser lay out. */
+  holdHeight(): void {
+    this.element.style.minHeight = `${this.element.offsetHeight}px`;
+  }
+
   /** The innermost call comes first, and the globals last. */
   private groups(position: number): Group[] {
     const { trace } = this;

@@ -151,6 +151,7 @@ class Stepper {
     if (document.activeElement !== this.slider) announce(spoken);
     this.code.scrollToCurrent();
     if (hasNewOutput) this.output.scrollToEnd();
+    this.variables.holdHeight();
   }
 
   private printedAt(position: number) {
@@ -183,5 +184,5 @@ class Stepper {
 
 window.drawPlaygroundStepper = (host, recording) => {
   const trace = new Trace(recording.batches);
-  return trace.steps.some((step) => step.call) ? new Stepper(host, trace, recording).slider : undefined;
+  return trace.steps.some((step) => step.depth > 0) ? new Stepper(host, trace, recording).slider : undefined;
 };

@@ -37,7 +37,7 @@ def test_the_starter_passes_its_workflows_own_commands(starter):
     commands = [step["run"] for step in workflow["jobs"]["verify"]["steps"] if step.get("run", "").startswith("playg")]
     results = [playground(starter, *line.replace("auto", "2").split()[1:]) for line in commands]
     assert [result.returncode for result in results] == [0, 0, 0], results[-1].stdout
-    assert "21 passed" in results[-1].stdout
+    assert "24 passed" in results[-1].stdout
     assert "MkDocs" not in results[1].stdout
     assert workflow["jobs"]["deploy"]["needs"] == "verify"
 

@@ -65,7 +65,7 @@ def mutate(source: str, given: str = "") -> list[Mutant]:
 
 def as_mutants(source: str, changed: Iterable[str]) -> list[Mutant]:
     """Those of these changed texts that are valid Python, and differ in more than their layout."""
-    same = ([], list(map(ast.dump, _statements(source))))
+    same: tuple[list[str], ...] = ([], list(map(ast.dump, _statements(source))))
     return [
         Mutant(text, _diff(source, text))
         for text in dict.fromkeys(changed)

@@ -5,7 +5,7 @@ import builtins
 import json
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from types import CodeType, CoroutineType, ModuleType
 from typing import TYPE_CHECKING, Any
@@ -85,8 +85,10 @@ class Execution:
 
     def traced(self, console: Console, is_check: bool = False) -> AbstractContextManager[None]:
         """Record the steps of what runs meanwhile, if the request asks for those."""
-        if not self.tracer or (self.request["trace"].get("checksOnly") and not is_check):
+        if not self.tracer:
             return nullcontext()
+        if is_check:
+            self.tracer.journal.mark_checks()
         self.tracer.hidden_globals = self.original and vars(self.original)
         return self.tracer.following(console)
 
@@ -131,7 +133,7 @@ class Execution:
     def result(self, verdicts: list[Verdict]) -> Result:
         result = Result(type="result", failure=self.failure, verdicts=verdicts, exited=self.exited)
         if self.tracer and self.is_probe:
-            result["probed"] = self.tracer.pauser.probed or self.tracer.pauser.missed()
+            result["probed"] = self.tracer.pauser.outcome(vars(self.module), self.tracer.limit is not None)
         if "\r" in (text := self.console.text) and (settled := without_progress(text)) != text:
             result["transcript"] = settled
         return result
@@ -163,10 +165,10 @@ class Execution:
         from .tracer import Tracer
 
         sources, edits = self.workspace.sources, self.request.get("edits", {})
-        entered = {self.own_cell, *edits, *(f"<{name}>" for name in edits)}
+        own = {self.own_cell, *edits, *(f"<{name}>" for name in edits)}
         emit = (lambda event: None) if self.is_probe else self.platform.emit
         journal = Journal(emit, sources, self.own_cell, self.workspace.root)
-        return Tracer(journal, Pauser(self.request["trace"], sources, self.own_cell), sources, entered)
+        return Tracer(journal, Pauser(self.request["trace"], sources, self.own_cell), sources, own)
 
     def _open(self) -> None:
         """Get ready to load the program."""
@@ -269,10 +271,10 @@ class Execution:
             self.console.write("stderr", f"{code}\n")
             self.console.flush()
 
-    async def execute(self, code: CodeType, names: dict[str, Any]) -> None:
+    def execute(self, code: CodeType, names: dict[str, Any]) -> Awaitable[None]:
+        """Await the result. It is no coroutine itself, since one would turn a StopIteration into a RuntimeError."""
         pending = eval(code, names)
-        if pending.__class__ is CoroutineType:
-            await self.platform.wait(pending)
+        return self.platform.wait(pending) if pending.__class__ is CoroutineType else _nothing()
 
     def _describe(self, error: BaseException) -> Failure:
         from .failures import describe  # traceback is slow to import, and most runs never need it
@@ -281,6 +283,10 @@ class Execution:
         for name, lines in self._member_lines.items():
             _count_from_editor(failure, self.program, f"<{name}>", lines)
         return failure
+
+
+async def _nothing() -> None:
+    pass
 
 
 def _count_from_editor(failure: Failure, program: str, editor: str, lines: range) -> None:

@@ -41,6 +41,7 @@ ADVICE = [
         r"FileNotFoundError",
         "There is no such file. Paths start from the example's folder, and each run starts with the same files.",
     ),
+    (r"StopIteration", "next() was called on an iterator that has no more items."),
     (r"RecursionError", "A function kept calling itself and never reached a case that returns."),
     (r"MemoryError", "The code asked for more memory than this page may use."),
     (r"EOFError", "The code asked for more input than it was given."),

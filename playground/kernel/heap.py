@@ -1,18 +1,20 @@
 """The objects that the stepper shows. It numbers them, and reports only those that have changed."""
 
 import builtins
-from collections.abc import Callable, Iterator
-from itertools import chain, count, islice, repeat
-from operator import is_not
+from collections.abc import Callable
+from gc import get_referents
+from itertools import chain, compress, count, repeat
+from operator import is_not, ne, or_
 from typing import Any
 
-from .protocol import MAX_ITEMS, Thing, Value
-from .values import Reader, ToText, reader_for
+from .protocol import Thing, Value
+from .values import Reader, ToText, first, reader_for
 
 # A private copy of the builtins, because this runs while a cell may have patched the real ones.
 globals()["__builtins__"] = dict(vars(builtins))
 
-MAX_VALUES = 1_000  # looked at in one step; the objects that are furthest from the current call are left closed
+# Looked into at one step. The objects that are furthest from the current call are left closed.
+MAX_OBJECTS, MAX_VALUES = 60, 1_000
 NAMED = ("object", "class", "scope")  # the shapes whose keys are names
 
 
@@ -35,6 +37,34 @@ class Node:
         self.size = 0
 
 
+class Watch:
+    """Tells which objects have changed. No Python runs for one that has not, which is what makes a step quick."""
+
+    def __init__(self, nodes: list[Node]) -> None:
+        pairs = [(node, view) for node in nodes if node.reader.views for view in node.reader.views(node.value)]
+        self._owners, self._views = [node for node, _ in pairs], [view for _, view in pairs]
+        self._sizes, self._seen = list(map(len, self._views)), list(map(first, self._views))
+        self._polled = [node for node in nodes if not node.reader.views and not node.reader.has_slots]
+        self._slotted = [node for node in nodes if node.reader.has_slots]
+        self._slotted_values = [node.value for node in self._slotted]
+        self._in_slots = get_referents(*self._slotted_values)
+
+    def suspects(self) -> list[Node]:
+        """Those that may have changed since the last call."""
+        sizes = list(map(len, self._views))
+        has_other_items = map(any, map(map, repeat(is_not), self._views, self._seen))
+        changed = list(compress(count(), map(or_, map(ne, sizes, self._sizes), has_other_items)))
+        self._sizes = sizes
+        for position in changed:
+            self._seen[position] = first(self._views[position])
+        found = [*self._polled, *map(self._owners.__getitem__, changed)]
+        if self._slotted:
+            held, self._in_slots = self._in_slots, get_referents(*self._slotted_values)
+            if len(held) != len(self._in_slots) or any(map(is_not, held, self._in_slots)):
+                found += self._slotted
+        return found
+
+
 class Heap:
     """`size` counts, roughly in characters, all that has been reported."""
 
@@ -48,11 +78,8 @@ class Heap:
         self._roots: list[Node] = []
         self._changed: list[Thing] = []
         self._needs_walk = False
-        self._watched: list[Node] = []
-        self._polled: list[Node] = []
-        self._views: list[Any] = []
-        self._sizes: list[int] = []
-        self._seen: list[Any] = []
+        self._held: set[Node] = set()  # what the roots held themselves, at the last walk
+        self._watch = Watch([])
 
     def scope(self, owner: object, reader: Reader) -> Node:
         """A set of variables, which `reader` gets from `owner`. It is reported while it is among the roots."""
@@ -61,14 +88,9 @@ class Heap:
 
     def look(self, roots: list[Node], active: list[Node]) -> None:
         """Note what has changed in all that `roots` reach. Of the scopes that were in view, only `active` can have."""
-        for node in chain(active, self._polled):
+        for node in chain(active, self._watch.suspects()):
             if node.is_open:
                 self._read(node)
-        is_mutated = self._sizes != list(map(len, self._views)) or any(map(is_not, self._contents(), self._seen))
-        if is_mutated:
-            for node in self._watched:
-                self._read(node)
-            self._remember()
         self.show(roots)
 
     def show(self, roots: list[Node]) -> None:
@@ -79,10 +101,11 @@ class Heap:
         if roots is not self._roots:
             for root in self._roots:
                 if root not in roots:
-                    self._needs_walk |= bool(root.children)
                     root.close()
             self._roots = roots
-        if self._needs_walk:
+        held = {child for root in roots for child in root.children}
+        if self._needs_walk or held != self._held:
+            self._held = held
             self._walk()
 
     def take_changes(self) -> list[Thing]:
@@ -92,38 +115,30 @@ class Heap:
     def _walk(self) -> None:
         """Open the objects that have come into reach, nearest first, and forget those that have left it."""
         kept: dict[int, Node] = {}
+        opened: list[Node] = []
         room = MAX_VALUES
         queue = self._roots.copy()
         for node in queue:
-            if room <= 0 and node.reader.shape != "scope":
+            is_object = node.reader.shape != "scope"
+            if is_object and (room <= 0 or len(opened) >= MAX_OBJECTS):
                 self._leave_closed(node)
-            elif not node.is_open:
-                self._read(node)
-            room -= len(node.items)
+            elif is_object:
+                if not node.is_open:
+                    self._read(node)
+                opened.append(node)
+                room -= len(node.items)
             for child in node.children:
                 if child.identity not in kept:
                     kept[child.identity] = child
                     queue.append(child)
-        self._needs_walk = False
-        if kept.keys() != self._nodes.keys():
-            for identity in self._nodes.keys() - kept.keys():
-                self._nodes[identity].close()
-        self._nodes = kept
-        opened = [node for node in kept.values() if node.is_open]
-        self._polled = [node for node in opened if not node.reader.views]
-        self._watched = [node for node in opened if node.reader.views]
-        self._views = [view for node in self._watched if node.reader.views for view in node.reader.views(node.value)]
-        self._remember()
-
-    def _remember(self) -> None:
-        self._sizes, self._seen = list(map(len, self._views)), list(self._contents())
-
-    def _contents(self) -> Iterator[Any]:
-        """The items of every watched object. No Python runs for any of them, which is what makes a step quick."""
-        return chain.from_iterable(map(islice, self._views, repeat(MAX_ITEMS)))
+        for identity in self._nodes.keys() - kept.keys():
+            self._nodes[identity].close()
+        self._nodes, self._needs_walk, self._watch = kept, False, Watch(opened)
 
     def _read(self, node: Node) -> None:
         keys, items, size = node.reader.read(node.value)
+        if size < 0 and node.is_open:
+            return
         is_same = node.is_open and size == node.size and len(items) == len(node.items)
         if is_same and not any(map(is_not, items, node.items)) and not any(map(is_not, keys, node.keys)):
             return
@@ -133,7 +148,7 @@ class Heap:
         else:
             names = [self._value_of(key, children) for key in keys]
         self._report(node, names, [self._value_of(item, children) for item in items], size)
-        self._needs_walk |= children != node.children
+        self._needs_walk |= children != node.children and node.reader.shape != "scope"
         node.keys, node.items, node.size, node.children, node.is_open = keys, items, size, children, True
 
     def _leave_closed(self, node: Node) -> None:

@@ -33,13 +33,18 @@ class Routine:
 class Activation:
     """A call that has not returned. A generator gets a new one each time it goes on."""
 
-    __slots__ = ("globals", "number", "offset", "own", "routine", "statement", "was_loading", "was_thrown_in")
-
-    def __init__(self, number: int, routine: Routine, own: Node | None, module: Node) -> None:
+    def __init__(self, number: int, routine: Routine, frame: FrameType, own: Node | None, module: Node) -> None:
+        self.frame: FrameType | None = frame
         self.number, self.routine, self.own, self.globals = number, routine, own, module
         self.statement: Statement | None = None
         self.offset = -1  # of the instruction at which that statement began
         self.was_thrown_in = self.was_loading = False
+
+    def let_go(self) -> None:
+        """A frame would keep its variables alive."""
+        self.frame = None
+        if self.own:
+            self.own.value = None
 
 
 class Journal:
@@ -54,6 +59,7 @@ class Journal:
         self._files: dict[str, tuple[int, dict[int, Statement]]] = {}
         self._routines: dict[tuple[str, CodeType], Routine] = {}
         self._modules: dict[int, Node] = {}
+        self._suspended: dict[int, Node | None] = {}  # by the id of the frame
         self._calls = 0
         self._outermost: Activation | None = None  # the last that was on the stack
         self._has_entered = False  # a call, since the last step: its caller may have assigned on the way
@@ -64,7 +70,8 @@ class Journal:
         """Roughly, the characters that have been written down."""
         return self._heap.size + 100 * (self._calls + self.count)
 
-    def enter(self, frame: FrameType, code: CodeType) -> Activation:
+    def enter(self, frame: FrameType, code: CodeType, goes_on: bool = False) -> Activation:
+        """A generator that `goes_on` has the variables that it had, so that what is new among them shows."""
         module = self._modules.get(identity := id(frame.f_globals))
         if module is None:
             names = Globals(frame.f_globals, lambda owner: self._is_learners(owner) and class_data(owner)[2] > 1)
@@ -74,7 +81,9 @@ class Journal:
             routine = self._routines[code.co_filename, code] = Routine(code, *self._file(code.co_filename))
             module.value.add_names_of(code)
         own = None if routine.is_module else self._heap.scope(frame, LOCALS)
-        call = Activation(self._calls, routine, own, module)
+        if goes_on and (earlier := self._suspended.pop(id(frame), None)):
+            own, earlier.value = earlier, frame
+        call = Activation(self._calls, routine, frame, own, module)
         caller = self.stack[-1] if self.stack else None
         self._calls += 1
         self._batch["calls"].append(
@@ -93,17 +102,18 @@ class Journal:
         self._bring_into_view()
         return call
 
-    def leave(self) -> None:
+    def leave(self, is_suspended: bool = False) -> None:
         """The innermost call has ended. Its variables are let go at once, as they would be without the stepper."""
-        if own := self.stack.pop().own:
-            own.value = None
+        call = self.stack.pop()
+        if is_suspended:
+            self._suspended[id(call.frame)] = call.own
+        call.let_go()
         self._bring_into_view()
         self._heap.show(self._roots)
 
     def leave_all(self) -> None:
         for call in self.stack:
-            if call.own:
-                call.own.value = None
+            call.let_go()
         self.stack.clear()
         self._roots = []
         self._heap.show(self._roots)
@@ -112,6 +122,8 @@ class Journal:
 
     def record(self, kind: MomentKind, result: Any = NO_RESULT) -> None:
         """Add a step in the innermost call or, if there is none, where the last one ended."""
+        if len(self._batch["steps"]) >= BATCH:
+            self.send()
         call = self.stack[-1] if self.stack else self._outermost
         roots = self._roots or ([call.globals] if call else [])
         # Any call can assign to a global, and an inner function to a variable of an outer one.
@@ -134,12 +146,18 @@ class Journal:
             holder.value = None
             self._heap.show(roots)
         self._batch["steps"].append(moment)
-        if self.count < EAGER_STEPS or len(self._batch["steps"]) >= BATCH:
+        if self.count < EAGER_STEPS and kind != "print":  # its text is still to come
             self.send()
         self.count += 1
 
     def add_output(self, step: int, stream: Stream, text: str) -> None:
         self._batch["printed"].append({"step": step, "stream": stream, "text": text})
+        if self.count < EAGER_STEPS and step < self.count:
+            self.send()
+
+    def mark_checks(self) -> None:
+        """The steps from here on are of calls that checks make."""
+        self._batch.setdefault("checks", self.count)
 
     def mark_pause(self) -> None:
         """The next step is the one that the author chose."""

@@ -2,9 +2,11 @@
 
 import builtins
 from types import FrameType
+from typing import Any
 
 from .protocol import CELL, Probed, Tracing
 from .statements import Statement
+from .streams import silent_console
 
 # A private copy of the builtins, because this runs while a cell may have patched the real ones.
 globals()["__builtins__"] = dict(vars(builtins))
@@ -39,22 +41,30 @@ class Pauser:
         return self.visits == self._pause["visit"]
 
     def probe(self, frame: FrameType) -> None:
-        if self._expression is None:
-            return
-        from .display import plain_text
-
-        self.probed = Probed(visits=self.visits, value="", error="", wasCut=False)
-        try:
-            self.probed["value"] = plain_text(eval(self._expression, frame.f_globals | dict(frame.f_locals)))
-        except Exception as error:
-            self.probed["error"] = f"{type(error).__name__}: {error}"
-        raise Reached
-
-    def give_up(self) -> None:
-        """The trace has met a limit."""
+        """The pause has been met."""
         if self._expression is not None:
-            self.probed = self.probed or self.missed() | {"wasCut": True}
+            self.probed = self._evaluate(frame.f_globals | dict(frame.f_locals))
             raise Reached
 
-    def missed(self) -> Probed:
-        return Probed(visits=self.visits, value="", error="", wasCut=False)
+    def give_up(self) -> None:
+        """No more statements will be followed."""
+        if self._expression is not None and self._pause:
+            self.probed = self.probed or Probed(visits=self.visits, value="", error="", wasCut=True)
+            raise Reached
+
+    def outcome(self, names: dict[str, Any], was_cut: bool) -> Probed:
+        """Call it when the run has ended, leaving these names."""
+        if not self._pause:
+            return self._evaluate(names)
+        return self.probed or Probed(visits=self.visits, value="", error="", wasCut=was_cut)
+
+    def _evaluate(self, names: dict[str, Any]) -> Probed:
+        from .display import plain_text
+
+        probed = Probed(visits=self.visits, value="", error="", wasCut=False)
+        try:
+            with silent_console().attached():
+                probed["value"] = plain_text(eval(self._expression or "", names))
+        except Exception as error:
+            probed["error"] = f"{type(error).__name__}: {error}"
+        return probed

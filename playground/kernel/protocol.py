@@ -7,7 +7,7 @@ CELL = "<cell>"  # the file name of a cell's own code, in tracebacks
 ANY_ERROR = "*"
 MAX_MEMORY = 2**30  # bytes, on both Pythons
 PACKAGES_PATH = "/lib/packages"  # where Pyodide gets a lesson's packages
-# The stepper's limits: steps, and printing steps after those; calls inside each other, and how many of them it shows.
+# The stepper's limits: steps, and those of each later stage; calls inside each other, and how many of them it shows.
 MAX_STEPS, MAX_LATER_STEPS, MAX_DEPTH, SHOWN_CALLS = 10_000, 1_000, 300, 12
 MAX_ITEMS, MAX_TEXT = 40, 200  # of one collection, and of one text
 NEED_A_SCREEN = ("turtle", "turtledemo", "tkinter", "idlelib", "curses")  # standard modules that Pyodide leaves out
@@ -65,11 +65,12 @@ class Pause(TypedDict):
 
 
 class Tracing(TypedDict, total=False):
-    """Asks for the run's steps."""
+    """Asks for the run's steps, and for those of the calls that its checks and tests make."""
 
     pause: Pause
-    checksOnly: bool  # follow only the calls that the checks and tests make, and not the block's own code first
-    probe: str  # for the build: end the run at the pause, with this expression's value there, and emit no steps
+    probe: (
+        str  # for the build, in place of steps: this expression's value at the end, or at the pause, which ends the run
+    )
 
 
 class Request(TypedDict, total=False):
@@ -234,7 +235,8 @@ class Steps(TypedDict):
     steps: list[Moment]
     printed: list[Printed]
     pause: NotRequired[int]  # the position of the step that the author chose
-    limit: NotRequired[Limit]  # why the steps from here on are only those that print, and the last
+    checks: NotRequired[int]  # the position from which the steps are of calls that checks make
+    limit: NotRequired[Limit]  # why only some steps are recorded from here on
 
 
 class Probed(TypedDict):

@@ -61,7 +61,10 @@ def _contents(variables: Any) -> Contents:
 
 
 def _locals_of(frame: FrameType) -> Contents:
-    return _contents(frame.f_locals)
+    variables = frame.f_locals
+    if "__class__" in variables:  # Python adds it for super()
+        variables = {name: value for name, value in variables.items() if name != "__class__"}
+    return _contents(variables)
 
 
 GLOBALS = Reader("", "scope", Globals.read)

@@ -39,7 +39,7 @@ def _start(node: Any) -> int:
 
 def _head(node: Any, body_start: int, lines: list[str]) -> Statement:
     first = _start(node)
-    last = max(first, body_start - 1)
+    last = max(getattr(node, "lineno", first), body_start - 1)
     while last > first and lines[last - 1].lstrip()[:1] in ("", "#"):
         last -= 1
     is_whole_loop = isinstance(node, ast.For | ast.AsyncFor | ast.While) and body_start == first

@@ -30,14 +30,19 @@ _set_trace, _get_trace, _get_frame = sys.settrace, sys.gettrace, sys._getframe
 
 
 class Tracer:
-    """It enters the functions of `sources`, and the top level of those in `entered` alone."""
+    """It enters the top level of the `own` files, which are the block's, and the functions of all `sources`.
 
-    def __init__(self, journal: Journal, pauser: Pauser, sources: Collection[str], entered: Collection[str]) -> None:
+    Past a limit it records less: first the own files alone, if the others took most steps, and then only printing.
+    """
+
+    def __init__(self, journal: Journal, pauser: Pauser, sources: Collection[str], own: Collection[str]) -> None:
         self.journal, self.pauser = journal, pauser
-        self.limit: Limit | None = None
+        self.limit: Limit | None = None  # the first that was met
         self.hidden_globals: object = None  # those of a module whose functions it steps over
-        self._sources, self._entered = sources, entered
-        self._in_full = False
+        self._sources, self._own = sources, own
+        self._followed = sources  # the files whose statements are steps
+        self._own_steps = 0
+        self._is_on = False
         self._is_loading = False  # the code is inside something that is stepped over whole, such as an import
         self._is_busy = False
         self._waiting: FrameType | None = None  # the top level, while it awaits
@@ -49,16 +54,16 @@ class Tracer:
     def following(self, console: Console) -> Iterator[None]:
         """Trace what runs meanwhile. What `console` gets, then and afterwards, is the steps' output."""
         console.listener = self._on_output
-        self._in_full = self.limit is None
-        if self._in_full:
+        self._is_on = self.limit is None or self._followed is self._own
+        if self._is_on:
             _set_trace(self._hook)
         try:
             yield
         finally:
-            if self._in_full and _get_trace() is not self._hook and not self.pauser.probed:
-                self.limit = "lost"
+            if self._is_on and _get_trace() is not self._hook and not self.pauser.probed:
+                self.limit = self.limit or "lost"
             _set_trace(None)
-            self._in_full = self._is_loading = False
+            self._is_on = self._is_loading = False
             self._waiting = None
             self._safely(self.journal.leave_all)
 
@@ -74,7 +79,7 @@ class Tracer:
             return action(*arguments)
         except Exception as error:
             _set_trace(None)
-            self._in_full = False
+            self._is_on, self._followed = False, ()
             self.limit = self.limit or ("depth" if isinstance(error, RecursionError) else "lost")
             return None
         finally:
@@ -82,14 +87,14 @@ class Tracer:
 
     def _on_call(self, frame: FrameType, event: str, value: object) -> Any:
         code = frame.f_code
-        if code.co_filename in self._sources and self._in_full and not self._is_busy:
+        if code.co_filename in self._followed and self._is_on and not self._is_busy:
             return self._safely(self._enter, frame, code)
         return None
 
     def _on_event(self, frame: FrameType, event: str, value: object) -> Any:
-        if self._in_full and not self._is_busy:
+        if self._is_on and not self._is_busy:
             self._safely(self._note, frame, event, value)
-        return self._on_event if self._in_full else None
+        return self._on_event if self._is_on else None
 
     def _until_loaded(self, frame: FrameType, event: str, value: object) -> Any:
         self._is_loading = event != "return"
@@ -101,7 +106,7 @@ class Tracer:
         if frame is self._waiting:
             self._waiting = None
             return self._on_event
-        if not (is_module and code.co_filename in self._entered):
+        if not (is_module and code.co_filename in self._own):
             if self._is_loading:
                 return None
             if is_module or frame.f_globals is self.hidden_globals:
@@ -111,9 +116,10 @@ class Tracer:
                 return None
         if len(self.journal.stack) >= MAX_DEPTH:
             return self._give_up("depth")
-        call = self.journal.enter(frame, code)
+        goes_on = _has_begun(frame, code)
+        call = self.journal.enter(frame, code, goes_on)
         call.was_loading, self._is_loading = self._is_loading, False
-        if _has_begun(frame, code):
+        if goes_on:
             call.statement = call.routine.statements.get(frame.f_lineno)
         elif not is_module:
             call.statement = call.routine.head if code.co_name == "<lambda>" else None
@@ -122,7 +128,11 @@ class Tracer:
 
     def _note(self, frame: FrameType, event: str, value: Any) -> None:
         call = self.journal.stack[-1]
-        if event == "line":
+        if call.routine.code.co_filename not in self._followed:  # it was entered before the limit
+            call.statement = call.routine.statements.get(frame.f_lineno)
+            if event == "return":
+                self.journal.leave()
+        elif event == "line":
             self._note_line(frame, call)
         elif event == "exception":
             doing = _instruction(frame, call.routine.code)
@@ -156,24 +166,37 @@ class Tracer:
             self._record("return", value)
         elif is_suspended:
             self._record("yield", value) if code.co_flags & IS_GENERATOR else self._record("await")
-        if self._in_full:
+        if self._is_on:
             self._is_loading = call.was_loading
-            self.journal.leave()
+            self.journal.leave(is_suspended)
 
     def _record(self, kind: MomentKind, *result: object) -> None:
-        self.journal.record(kind, *result)
-        if self.journal.count >= MAX_STEPS:
-            self._give_up("steps")
-        elif self.journal.size > MAX_SIZE:
-            self._give_up("size")
+        journal = self.journal
+        journal.record(kind, *result)
+        self._own_steps += not journal.stack or journal.stack[-1].routine.code.co_filename in self._own
+        if self._has_room:
+            return
+        limit: Limit = "steps" if journal.count >= self._last_step else "size"
+        if self.limit is None and 2 * self._own_steps < journal.count:
+            self._narrow(self._own, limit)
+        else:
+            self._give_up(limit)
+
+    @property
+    def _has_room(self) -> bool:
+        return self.journal.count < self._last_step and self.journal.size < self._largest
+
+    def _narrow(self, followed: Collection[str], limit: Limit) -> None:
+        self._followed, self.limit = followed, self.limit or limit
+        self._last_step, self._largest = self.journal.count + MAX_LATER_STEPS, self.journal.size + MAX_LATER_SIZE
+        self.journal.send(self.limit)
 
     def _give_up(self, limit: Limit) -> None:
-        """Let the run go on at full speed. From here, only printing makes a step."""
+        """Let the run go on at full speed."""
         _set_trace(None)
-        self._in_full, self.limit = False, limit
-        self._last_step, self._largest = self.journal.count + MAX_LATER_STEPS, self.journal.size + MAX_LATER_SIZE
+        self._is_on = False
         self.journal.leave_all()
-        self.journal.send(limit)
+        self._narrow((), limit)
         self.pauser.give_up()
 
     def _on_output(self, stream: Stream, text: str) -> None:
@@ -181,34 +204,41 @@ class Tracer:
         journal = self.journal
         if self._is_busy:  # a `__del__`, set off as the journal let go of its object
             return journal.add_output(journal.count, stream, text)
-        is_same_step = self._printed_at == journal.count and (self._in_full or not self._ended_line or text == "\n")
-        if journal.count and not is_same_step:
+        goes_on = self.limit is None or not self._ended_line or text == "\n"
+        if journal.count and not (self._printed_at == journal.count and goes_on):
+            count = journal.count
             self._safely(self._note_print)
-            self._printed_at = journal.count
+            self._printed_at = journal.count if journal.count > count else -1
         self._ended_line = text[-1:] == "\n"
-        return journal.add_output(max(journal.count - 1, 0), stream, text)
+        # With no step of its own, it shows from the next one.
+        return journal.add_output(journal.count - (self._printed_at == journal.count), stream, text)
 
     def _note_print(self) -> None:
         journal = self.journal
-        if self._in_full and _get_trace() is not self._hook:
+        if self._is_on and _get_trace() is not self._hook:
             self._give_up("lost")
         if self.limit is None:
             self._record("print")
-        elif journal.count < self._last_step and journal.size < self._largest:
-            journal.leave_all()
-            for frame in self._frames():
+        elif self._has_room:
+            depth = len(journal.stack)
+            for frame in self._frames_not_entered():
                 call = journal.enter(frame, frame.f_code)
                 call.statement = call.routine.statements.get(frame.f_lineno)
             journal.record("print")
-            journal.leave_all()
+            while self._is_on and len(journal.stack) > depth:
+                journal.leave()
+            if not self._is_on:
+                journal.leave_all()
 
-    def _frames(self) -> list[FrameType]:
-        """Those on the stack that would have been entered, outermost first."""
+    def _frames_not_entered(self) -> list[FrameType]:
+        """Those inside the innermost entered call that would have been entered but for a limit, outermost first."""
+        entered = self.journal.stack[-1].frame if self.journal.stack else None
         frames, frame = [], _get_frame().f_back
-        while frame:
+        while frame and frame is not entered:
             code = frame.f_code
-            if code.co_filename in (self._entered if code.co_name == "<module>" else self._sources):
-                frames += [frame] * (code.co_name == "<module>" or _is_function(code))
+            is_module = code.co_name == "<module>"
+            if code.co_filename in (self._own if is_module else self._sources) and (is_module or _is_function(code)):
+                frames.append(frame)
             frame = frame.f_back
         return frames[::-1]
 

@@ -55,6 +55,7 @@ class Reader(NamedTuple):
     read: Callable[[Any], Contents]
     # Collections of the object's own that show any change to it. With None, only reading it again can tell.
     views: Callable[[Any], tuple[Any, ...]] | None = None
+    has_slots: bool = False  # and nothing else, so that the garbage collector's view of it shows any change
 
 
 def reader_for(kind: type, is_learners: Callable[[type], bool]) -> Reader | ToText:
@@ -134,6 +135,13 @@ def _sequence(base: Any, shape: Shape, can_change: bool = True) -> Reader:
     return Reader(name_of(base), shape, read, (lambda value: (value,)) if can_change else _no_views)
 
 
+def _list(value: list[Any]) -> Contents:
+    """While a list is being sorted it seems empty, and smaller than an empty one. Its size is then given as -1."""
+    size = list.__len__(value)
+    is_being_sorted = not size and list.__sizeof__(value) < [].__sizeof__()
+    return [], first(list.__iter__(value)), -1 if is_being_sorted else size
+
+
 def _mapping(base: Any) -> Reader:
     # OrderedDict's own iterators would hash each key, and so could run the learner's code.
     def read(value: Any) -> Contents:
@@ -162,6 +170,10 @@ def _for_instances(kind: type) -> Reader:
     dictionary = next((member for member in own if member.__name__ == "__dict__"), None)
     slots = [member for member in own if type(member) is MemberDescriptorType and member.__name__[-2:] != "__"]
 
+    declared = [names.get("__slots__") for names in map(_names_of, _bases_of(kind)[::-1])]
+    order = [name for names in declared if type(names) in (tuple, list, dict) for name in names]
+    slots.sort(key=lambda slot: order.index(slot.__name__) if slot.__name__ in order else len(order))
+
     def read(value: object) -> Contents:
         attributes = dictionary.__get__(value) if dictionary else {}
         names, items = first(dict.keys(attributes)), first(dict.values(attributes))
@@ -178,7 +190,7 @@ def _for_instances(kind: type) -> Reader:
         attributes = dictionary.__get__(value) if dictionary else {}
         return dict.keys(attributes), dict.values(attributes)
 
-    return Reader(name_of(kind), "object", read, None if slots else views)
+    return Reader(name_of(kind), "object", read, None if slots else views, bool(slots) and not dictionary)
 
 
 def class_data(owner: type, is_learners: bool = True) -> Contents:
@@ -242,7 +254,7 @@ _WAYS: dict[type, Reader | ToText] = {
     BuiltinFunctionType: lambda function: f"<function {function.__name__}>",
     MethodType: _method_text,
     ModuleType: lambda module: f"<module {object.__getattribute__(module, '__dict__').get('__name__')}>",
-    list: _sequence(list, "list"),
+    list: _sequence(list, "list")._replace(read=_list),
     deque: _sequence(deque, "list"),
     bytearray: _sequence(bytearray, "list"),
     type({}.keys()): _sequence(type({}.keys()), "list"),

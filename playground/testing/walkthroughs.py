@@ -154,7 +154,7 @@ def _parsons(block: Parsons, view: BlockView) -> None:
     def arrange(lines: list[CodeLine]) -> None:
         view.action("reset").click()
         offered: list[str | None] = [line.text for line in block.shuffled]
-        level = 0
+        level = block.movable[0].level
         for line in lines:
             tile = offered.index(line.text)
             offered[tile] = None
@@ -179,9 +179,10 @@ def _blanks(block: Blanks, view: BlockView) -> None:
         for gap, filling in zip(view.root.locator(".pg-blanks input").all(), fillings, strict=True):
             gap.fill(filling)
 
-    view.action("check").click()
-    expect(view.status).not_to_be_empty()
-    view.expect_result(None)
+    if all(block.fillings):
+        view.action("check").click()
+        expect(view.status).not_to_be_empty()
+        view.expect_result(None)
     fill(["___"] * len(block.fillings))
     _fail(view)
     _get_help_and_solve(block, view, lambda: fill(block.fillings))

@@ -13,9 +13,12 @@ from .base import Block
 from .exercise import ExerciseSpec
 from .puzzle import Puzzle
 
+COMMENT = re.compile(r"""\s+#[^'"]*$""")  # with a quote after it, it may be inside a text
+
 
 class BlanksSpec(ExerciseSpec):
     pieces: list[str]  # the text around the gaps
+    mayBeEmpty: bool
 
 
 class Blanks(Puzzle):
@@ -25,6 +28,7 @@ class Blanks(Puzzle):
     strings: ClassVar[Mapping[str, str]] = {
         "kind_blanks": "Fill in",
         "blank_label": "Gap {number}, in line {line}",
+        "blank_may_be_empty": "A gap may stay empty.",
         "blank_word": "gap",
         "blank_empty": "Gap {number} is still empty. That did not count as a try.",
     }
@@ -34,6 +38,9 @@ class Blanks(Puzzle):
         self.template = self.starters[self.editor].rstrip("\n")
         self.pieces = GAP.split(self.template)
         if len(self.pieces) < 2:
+            if GAP.search(self.code):
+                message = f"the gaps of {self} are in the code that Run prints, since it has `edit`"
+                raise Mistake(message, "move that fence between `//// starter` and `////`")
             place = "in a `starter` part" if self.options.edit else "in the block's code"
             raise Mistake(f"{self} has no gap", f"write `___` for each thing that the learner types, {place}")
         if reason := self.why_not_allowed(self.solution[self.editor]):
@@ -44,13 +51,11 @@ class Blanks(Puzzle):
 
     def why_not_allowed(self, text: str) -> str:
         shapes, lines = _lines(self.template), _lines(text)
-        for shape, line in zip(shapes, lines, strict=False):
-            if _fillings_in(line, shape) is None:
-                return (
-                    f"make `{line.strip()}` the same as `{shape.strip()}`, indentation too, with something in each gap"
-                )
         if len(shapes) != len(lines):
-            return f"give it as many lines as the code with gaps, which has {len(shapes)}: a gap is within one line"
+            return f"it has {len(lines)} lines of code, and that with gaps {len(shapes)}: a gap is within one line"
+        for shape, line in zip(shapes, lines, strict=True):
+            if _fillings_in(line, shape) is None:
+                return f"make `{line.strip()}` the same as `{shape.strip()}` outside the gaps, indentation too"
         return ""
 
     def _fillings_of(self, text: str) -> list[str]:
@@ -78,22 +83,32 @@ class Blanks(Puzzle):
             yield Mistake(message, "add a check that needs it, or fill it in for the learner")
 
     def spec(self) -> BlanksSpec:
-        return {**super().spec(), "pieces": self.pieces}
+        return {**super().spec(), "pieces": self.pieces, "mayBeEmpty": not all(self.fillings)}
 
 
 def _lines(text: str) -> list[str]:
-    return [line.rstrip() for line in text.split("\n") if line.strip()]
+    """Blank lines and lines of comment need not agree."""
+    return [line.rstrip() for line in text.split("\n") if line.lstrip()[:1] not in ("", "#") or GAP.search(line)]
 
 
 def _fillings_in(line: str, shape: str) -> list[str] | None:
-    """What stands in each gap of `shape`, if the line fits it. No gap can change a line's indentation."""
+    """What stands in each gap of `shape`, if the line fits it. Nor need a comment at the end of the two agree."""
+    pairs = [(line, shape)]
+    if len(GAP.findall(bare := COMMENT.sub("", shape))) == len(GAP.findall(shape)):
+        pairs.insert(0, (COMMENT.sub("", line), bare))
+    ways = (_split(*pair, shortest) for shortest in (1, 0) for pair in pairs)
+    return next((fillings for fillings in ways if fillings is not None), None)
+
+
+def _split(line: str, shape: str, shortest: int) -> list[str] | None:
+    """Each filling has at least `shortest` characters, and none can change the line's indentation."""
     first, *others = GAP.split(shape)
     if not line.startswith(first) or (not first.strip() and re.match(r"\s", line[len(first) :])):
         return None
     fillings, at = [], len(first)
     for number, piece in enumerate(others, 1):
-        end = len(line) - len(piece) if number == len(others) else line.find(piece, at + 1)
-        if end <= at or not line.startswith(piece, end):
+        end = len(line) - len(piece) if number == len(others) else line.find(piece, at + shortest)
+        if end < at + shortest or not line.startswith(piece, end):
             return None
         fillings.append(line[at:end])
         at = end + len(piece)

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, TypedDict
 from pydantic import Field
 
 from ...kernel.failures import NO_SCREEN
-from ...kernel.protocol import ANY_ERROR, CELL, Display, Failure, Output, Pause, Request, Step
+from ...kernel.protocol import ANY_ERROR, CELL, Display, Failure, Output, Pause, Request, Step, Tracing
 from ...kernel.run import VIEWS
 from ...kernel.streams import without_progress
 from ..options import AS_TYPED, Lines, Texts
@@ -33,7 +33,9 @@ class CellOptions(WithId):
     services: Texts = Field(default_factory=list)
     view: str | None = None
     pictures: Literal["why", "open", "none"] = "why"
-    pause_at: Annotated[str | None, AS_TYPED, Field(min_length=1)] = None
+    pause_at: Annotated[
+        str | None, AS_TYPED, Field(min_length=1, description="give a line, in quotes, or its number")
+    ] = None
     visit: int = Field(1, ge=1)
 
 
@@ -138,10 +140,13 @@ class Cell(Block):
         """What Step through runs, for a learner who has changed nothing."""
         return self.request()
 
-    def pause_proofs(self, expression: str = "None") -> Iterator[Proof]:
-        """That the stepper gets to `pause_at`, and that the expression has a value there."""
-        if self.pause:
-            request = self.stepped_request() | {"view": None, "trace": {"pause": self.pause, "probe": expression}}
+    def pause_proofs(self, expression: str | None = None) -> Iterator[Proof]:
+        """That the stepper gets to `pause_at`, and that the expression has a value there, or else at the end."""
+        if self.pause or expression:
+            trace = Tracing(probe=expression or "None")
+            if self.pause:
+                trace["pause"] = self.pause
+            request = self.stepped_request() | {"view": None, "trace": trace}
             yield Proof(request, partial(judge_probe, self, self.pause), self.time_limit, self.options.stdin)
 
     def main_proof(self) -> Proof:

@@ -220,10 +220,11 @@ class Exercise(Cell):
     def stepped_request(self) -> Request:
         """Where no code of the block calls the learner's, the checks do."""
         request = self.attempt(self.untouched)
-        if self.code or self.has_no_edit:
+        if self.code:
             return request | {"checks": [], "tests": []}
         checks = [check for check in self.checks if check.get("given", self.given) == self.given]
-        return request | {"checks": [Check(label=check["label"], code=check["code"]) for check in checks]}
+        shown = [Check(label=check["label"], code=check["code"]) for check in checks]
+        return request | {"checks": shown, "tests": [] if shown else self.options.tests}
 
     def trying(
         self, edits: dict[str, str], judge: Callable[[Outcome], None], about: tuple[str, int] | None = None

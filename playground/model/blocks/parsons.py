@@ -33,7 +33,9 @@ LEVELS = 8  # that a learner may indent by, unless the solution goes deeper
 
 class ParsonsOptions(ExerciseOptions):
     given: int = Field(0, ge=0)
-    shuffle: int = Field(1, ge=1)
+    shuffle: int = Field(
+        1, ge=1, strict=True, description="its lines are always shuffled: give a number from 1, for another order"
+    )
 
 
 class DistractorOptions(Options):
@@ -44,6 +46,7 @@ class DistractorOptions(Options):
 class ParsonsSpec(ExerciseSpec):
     shuffled: list[str]
     levels: int
+    firstLevel: int  # of the line after those that are given
 
 
 @dataclass
@@ -87,14 +90,18 @@ class Parsons(Puzzle):
         self.lines = cut_into_lines(source)
         self.fixed = max(self.options.given, self._lines_up_to_definition(source, tree))
         self.movable = self.lines[self.fixed :]
-        if len(self.movable) < 2:
-            raise Mistake(f"{self} has fewer than two lines to arrange", "lengthen the solution, or use `blanks`")
-        self.distractors = [self._read_distractor(each) for each in self.node.parts_named("distractor")]
+        distractors = self.node.parts_named("distractor")
+        if not self.movable or len(self.movable) + len(distractors) < 2:
+            raise Mistake(f"{self} has fewer than two lines to arrange", "add a `distractor`, or use `blanks`")
+        self.distractors = [self._read_distractor(each) for each in distractors]
         if len(self.movable) + len(self.distractors) > MAX_LINES:
             raise Mistake(f"{self} has more than {MAX_LINES} lines to arrange", "split it, or raise `given`")
         self.starters = self.untouched = self.own_starters = self._edits(self.lines[: self.fixed])
         self.solution = self._edits(self.lines)
         self.refuse_impossible_trials()
+        for piece in self.body:
+            if piece.is_python and "".join(source.split()) in "".join(piece.code.split()):
+                raise Mistake(f"{self} shows its solution above its lines", "keep it in `solution` alone", piece.line)
 
     def _edits(self, lines: list[CodeLine]) -> dict[str, str]:
         return {self.editor: joined(lines)}
@@ -134,8 +141,8 @@ class Parsons(Puzzle):
         return Distractor(text, markdown_of(pieces) or part.title, part.line, [*before, CodeLine(level, text), *after])
 
     def _place_of(self, wanted: str, start: int, part: Node) -> int:
-        places = lines_like(wanted, [line.code for line in self.lines[start:]])
-        if len(places) != 1:
+        places = lines_like(wanted, codes := [line.code for line in self.lines[start:]])
+        if len({codes[place] for place in places}) != 1:
             message = f"{len(places)} of the lines that the learner arranges start with {wanted!r}"
             raise Mistake(message, "give the start of exactly one", part.line)
         return start + places[0]
@@ -155,7 +162,7 @@ class Parsons(Puzzle):
 
         def is_mixed_well(order: list[CodeLine]) -> bool:
             texts = [line.text for line in order if line.level >= 0]
-            return texts[0] != self.movable[0].text and texts[-1] != self.movable[-1].text
+            return len(texts) == 1 or (texts[0] != self.movable[0].text and texts[-1] != self.movable[-1].text)
 
         orders = (mixed(100 * self.options.shuffle + attempt) for attempt in range(100))
         return next(filter(is_mixed_well, orders), everything[::-1])
@@ -173,6 +180,8 @@ class Parsons(Puzzle):
     def near_misses(self) -> Iterator[str]:
         """The solution with one line left out, or indented otherwise."""
         for place, line in list(enumerate(self.lines))[self.fixed :]:
+            if _does_nothing(line.text):
+                continue
             levels = [level for level in (line.level - 1, line.level + 1) if level >= 0]
             for instead in [[], *([line._replace(level=level)] for level in levels)]:
                 yield joined([*self.lines[:place], *instead, *self.lines[place + 1 :]])
@@ -182,7 +191,7 @@ class Parsons(Puzzle):
         given = self.lines[: self.fixed]
         as_shown = [line._replace(level=0) for line in self.shuffled]
         indented = [line for line in self.shuffled if line.level >= 0]
-        for order in (as_shown, indented):
+        for order in (as_shown, indented) if len(self.movable) > 1 else ():
             yield self.trying(self._edits([*given, *order]), self._judge_shuffled)
         for distractor in self.distractors:
             about = f"the distractor `{distractor.text}` of {self}", distractor.line
@@ -209,5 +218,18 @@ class Parsons(Puzzle):
         return {
             **super().spec(),
             "shuffled": [line.text for line in self.shuffled],
+            "firstLevel": self.movable[0].level,
             "levels": max(LEVELS, *(line.level for line in self.lines)),
         }
+
+    def graded(self) -> object:
+        return [super().graded(), sorted(line.text for line in self.movable)]
+
+
+def _does_nothing(text: str) -> bool:
+    """As a docstring, or a name that a notebook's cell ends with."""
+    try:
+        [statement] = ast.parse(text).body
+    except (SyntaxError, ValueError):
+        return False
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant | ast.Name)

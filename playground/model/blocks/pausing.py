@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from ...kernel.protocol import CELL, MAX_DEPTH, MAX_STEPS, Pause
+from ...kernel.protocol import CELL, MAX_DEPTH, MAX_STEPS, Pause, Probed
 from ...kernel.statements import statements_by_line
 from ..example import Example
 from ..outcome import Outcome
@@ -65,22 +65,29 @@ def _named(file: str) -> str:
     return "the block's code" if file == CELL else f"`{file.strip('<>')}`"
 
 
-def judge_probe(block: object, pause: Pause, outcome: Outcome) -> None:
+def judge_probe(block: object, pause: Pause | None, outcome: Outcome) -> None:
     """Raise Mistake unless the run got to the pause, and could evaluate what was asked there."""
-    probed, line = outcome.probed, f"`{pause['text']}`"
+    probed = outcome.probed
     assert probed is not None
+    if pause:
+        _require_visit(block, pause, probed, outcome.failure["traceback"] if outcome.failure else "")
+    if probed["error"] and pause:
+        fix = "the pause is just before that line runs: ask for something that exists by then"
+        raise Mistake(f"what {block} asks for raises {probed['error']} at `{pause['text']}`", fix)
+    if probed["error"]:
+        fix = "for a variable of a function, name one of its lines in `pause_at`"
+        raise Mistake(f"what {block} asks for raises {probed['error']} once the code has ended", fix)
+
+
+def _require_visit(block: object, pause: Pause, probed: Probed, traceback: str) -> None:
+    line = f"`{pause['text']}`"
     if probed["wasCut"]:
         message = f"{block} passes the stepper's limits before it gets to {line}"
         raise Mistake(message, f"give it less to do first: under {MAX_STEPS:,} steps, and {MAX_DEPTH} calls deep")
     if not probed["visits"]:
         is_definition = pause["text"].startswith(("def ", "async def ", "class "))
         fix = "name a line of its body" if is_definition else "name a line that runs, and not only as a file is loaded"
-        raise Mistake(
-            f"{block} never gets to {line}", fix, detail=outcome.failure["traceback"] if outcome.failure else ""
-        )
+        raise Mistake(f"{block} never gets to {line}", fix, detail=traceback)
     if probed["visits"] < pause["visit"]:
         message = f"{block} has `visit: {pause['visit']}`, but the last visit to {line} is number {probed['visits']}"
         raise Mistake(message, "lower `visit`")
-    if probed["error"]:
-        fix = "the pause is just before that line runs: ask for something that exists by then"
-        raise Mistake(f"what {block} asks for raises {probed['error']} at {line}", fix)

@@ -6,6 +6,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Annotated, ClassVar
 
+from pydantic import Field
+
+from ...kernel.definitions import first_line
+from ...kernel.protocol import CELL
 from ..marking import GAP, Question, answer_showing, ending_with, fits, forgivable_answers, lines_of, mark
 from ..options import AS_TYPED, Options
 from ..outcome import Outcome
@@ -23,7 +27,7 @@ FREE = "That did not count as a try."
 
 class PredictOptions(CellOptions):
     line: str | None = None
-    ask: Annotated[str | None, AS_TYPED] = None
+    ask: Annotated[str | None, AS_TYPED] = Field(None, description='put it in quotes, as in `ask: "[a, b]"`')
     exact: bool = False
     strict: bool | None = None
     warnings: bool = True
@@ -41,6 +45,7 @@ class PredictSpec(CellSpec):
     others: list[str]
     error: str | None
     needsError: bool
+    anyOrder: bool
     outputLines: list[int]
     stdin: list[str]
     ask: str | None
@@ -84,8 +89,6 @@ class Predict(Cell):
         self.form = _read_form(form) if form else None
 
     def _read_ask(self, expression: str) -> None:
-        if not self.options.pause_at:
-            raise Mistake(f"{self} asks for `{expression}`, but does not say where", "name a line, in `pause_at`")
         if self.options.line:
             raise Mistake(f"{self} has both `ask` and `line`", "ask either for a value or for a line of output")
         try:
@@ -117,6 +120,17 @@ class Predict(Cell):
             yield replace(
                 probe, steady=whole.steady, is_shown=True, varying=Varying(except_probed=True), if_unsteady=advice
             )
+
+    @property
+    def function_asked_about(self) -> tuple[str, int] | None:
+        """If `ask` is about a line of a file, the function around it, and that line's number there."""
+        if not self.options.ask or not self.pause or self.pause["file"] == CELL:
+            return None
+        example, file, line = self.page.example, self.pause["file"], self.pause["line"]
+        for name, node in reversed(example.definitions(file).items()):  # methods come after their classes
+            if first_line(node) <= line <= (node.end_lineno or 0):
+                return example.definition(name, file), line - first_line(node) + 1
+        return None
 
     @property
     def asks_for_output(self) -> bool:
@@ -159,22 +173,18 @@ class Predict(Cell):
         wrong = [answer for answer, _ in self.wrong]
         question = Question(
             self.answer,
-            options.line,
+            f"{options.ask} =" if options.ask else options.line,
             options.exact,
             strict and not options.exact,
             wrong,
             self.form,
             error=self.asked_error,
             needs_error=strict,
+            any_order=bool(options.ask),
         )
         texts = [text for text in dict.fromkeys([*self._without_typing, self.answer]) if text or self.asked_error]
-        if (
-            options.ask
-            and not strict
-            and not options.exact
-            and (quoted := re.fullmatch(r"(['\"])(.*\S.*)\1", self.answer))
-        ):
-            texts.append(quoted[2])
+        if options.ask and not options.exact:
+            texts += _other_spellings(self.answer, strict)
         ways = [replace(question, answer=text) for text in texts] or [question]
         if self.form:
             return next((way for way in ways if not mark(_whole(way), way).hint), ways[0])
@@ -243,6 +253,7 @@ class Predict(Cell):
             "others": question.others,
             "error": question.error,
             "needsError": question.needs_error,
+            "anyOrder": question.any_order,
             "outputLines": self.asked_lines if question.answer == self.answer and not self.options.ask else [],
             "ask": self.options.ask,
             "stdin": self.options.stdin,
@@ -262,6 +273,13 @@ class Predict(Cell):
         forgivable = sorted(forgivable_answers(question))
         ending = [question.error] if question.error and question.needs_error else []
         return [question.strict, forgivable, *ending] if question.strict or forgivable or ending else []
+
+
+def _other_spellings(value: str, strict: bool) -> list[str]:
+    """A tuple needs no brackets. Where a value's type does not count, nor does a text need its quotes."""
+    is_tuple = value.startswith("(") and value.endswith(")") and "," in value
+    is_text = re.fullmatch(r"(['\"]).*\S.*\1", value) is not None
+    return [value[1:-1]] if is_tuple or (is_text and not strict) else []
 
 
 def _whole(question: Question) -> str:

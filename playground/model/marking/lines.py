@@ -1,7 +1,9 @@
 """Cuts an answer into lines, and compares one with another."""
 
 import re
+from functools import partial
 
+from .any_order import has_same_items
 from .characters import SPACES
 from .fold import fold
 from .label import without_label
@@ -33,4 +35,8 @@ def same_line(given: str, expected: str, question: Question) -> bool:
     """The same under the question's own marking. An exact question forgives only trailing spaces."""
     if question.exact:
         return given.rstrip(SPACES) == expected.rstrip(SPACES)
-    return reads_as(given, expected, question.label, STRICT if question.strict else LENIENT)
+    rules = STRICT if question.strict else LENIENT
+    if reads_as(given, expected, question.label, rules):
+        return True
+    texts = readings(given, question.label, rules) if question.any_order else []
+    return any(has_same_items(text, fold(expected, rules), partial(matches_line, rules=rules)) for text in texts)

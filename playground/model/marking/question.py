@@ -15,6 +15,7 @@ class Question:
     others: list[str] = field(default_factory=list)  # other right ways to write that, as with a dialogue's prompts
     error: str | None = None  # the exception that follows it
     needs_error: bool = False  # or else what is printed will do, as it did in version 0.1.0
+    any_order: bool = False  # it is a value, so the items of a set or a dictionary may come in any order
 
 
 @dataclass(frozen=True)

@@ -25,9 +25,11 @@ export function fromAnswer(answer: string[], offered: string[]): Placed[] {
   const levels = answer.map((text) => Math.floor(text.search(/[^ ]|$/) / INDENT.length));
   const texts = answer.map((text, index) => text.replace(new RegExp(`^(${INDENT}){${levels[index]}}`, "gm"), ""));
   const free = new Set(offered.keys());
-  const chosen = asWordedNow(texts.filter(Boolean), offered).slice(0, answer.indexOf(""));
-  return chosen.flatMap((text, index) => {
-    const tile = [...free].find((each) => offered[each] === text);
+  return texts.slice(0, Math.max(answer.indexOf(""), 0)).flatMap((text, index) => {
+    const isNew = (each: string) => !texts.includes(each);
+    const candidates = [...free].map((tile) => offered[tile] ?? "").filter((each) => each === text || isNew(each));
+    const [now] = asWordedNow([text], candidates);
+    const tile = [...free].find((each) => offered[each] === now);
     return tile !== undefined && free.delete(tile) ? [{ tile, level: levels[index] ?? 0 }] : [];
   });
 }

@@ -1,6 +1,8 @@
 import { t } from "../course";
 import { findAll } from "../dom";
 import type { BlanksSpec } from "../generated/specs";
+import { GAP } from "../marking/form";
+import { refitted } from "./fillings";
 import { Puzzle } from "./puzzle";
 
 const NARROWEST = 6; // characters
@@ -23,15 +25,20 @@ export default class Blanks extends Puzzle<BlanksSpec> {
       gap.addEventListener("keydown", (event) => {
         if (event.key !== "Enter" || event.isComposing) return;
         const empty = [...this.gaps.slice(index + 1), ...this.gaps].find(({ value }) => !value);
-        if (empty) empty.focus();
+        if (empty && (!this.spec.mayBeEmpty || this.gaps.indexOf(empty) > index)) empty.focus();
         else this.action("check")?.click();
       });
     }
   }
 
+  protected override get answer(): string[] {
+    const base = this.record.drafts[0]?.base;
+    return base === undefined ? super.answer : refitted(super.answer, base.trimEnd().split(GAP), this.spec.pieces);
+  }
+
   protected codeOf(answer: string[]): string {
     return this.spec.pieces.reduce((code, piece, index) => {
-      const filling = answer[index - 1] || "___";
+      const filling = answer[index - 1] || (this.spec.mayBeEmpty ? "" : "___");
       // A stray space at the start of a line would change its indentation.
       const startsLine = !code.slice(code.lastIndexOf("\n") + 1).trim();
       return code + (startsLine ? filling.trimStart() : filling) + piece;
@@ -39,16 +46,18 @@ export default class Blanks extends Puzzle<BlanksSpec> {
   }
 
   protected draw(): void {
+    const { answer } = this;
     for (const [index, gap] of this.gaps.entries()) {
-      const filling = this.answer[index] ?? "";
+      const filling = answer[index] ?? "";
       if (gap.value !== filling) gap.value = filling;
       gap.size = Math.max(NARROWEST, filling.length + 1);
     }
   }
 
   protected override whyNotReady(): string | undefined {
-    const empty = this.gaps.findIndex((_, index) => !this.answer[index]);
-    return empty < 0 ? undefined : t("blank_empty", { number: empty + 1 });
+    const { answer } = this;
+    const empty = this.gaps.findIndex((_, index) => !answer[index]);
+    return empty < 0 || this.spec.mayBeEmpty ? undefined : t("blank_empty", { number: empty + 1 });
   }
 
   protected markLine(line: number | undefined): void {

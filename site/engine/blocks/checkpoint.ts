@@ -98,12 +98,14 @@ export abstract class Checkpoint<Spec extends BlockSpec> extends Block<Spec> {
   protected submit(answer: Answer, correct: boolean, shouldSay = true): void {
     const { revision } = this.spec;
     const last = this.attempt;
+    // A right answer settles the block, but checking it again is not the learner's doing.
+    const revealed = this.isCheckingAgain && last ? last.revealed : this.settled;
     this.isCheckingAgain = false;
     if (last?.revision === revision && last.correct === correct && plain(last.answer) === plain(answer)) {
       this.render(shouldSay);
       return;
     }
-    const attempt = { at: now(), answer, correct, revision, revealed: this.settled, review: false };
+    const attempt = { at: now(), answer, correct, revision, revealed, review: false };
     this.save((record) => {
       record.attempts.push(attempt);
       Object.assign(record, { revision, result: correct ? "correct" : "incorrect" });
@@ -157,7 +159,7 @@ export abstract class Checkpoint<Spec extends BlockSpec> extends Block<Spec> {
     }
     this.notice(
       "changed",
-      h("span", {}, t("checkpoint_changed")),
+      h("span", {}, t(this.record.result ? "checkpoint_changed" : "checkpoint_withdrawn")),
       button(t("dismiss"), () => this.notice("changed")),
     );
     return !this.isCheckingAgain;

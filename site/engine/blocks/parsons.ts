@@ -80,7 +80,9 @@ export default class Parsons extends Puzzle<ParsonsSpec> {
   protected override remarksOn(): Child[] {
     const used = this.placed.map(({ tile }) => this.spec.shuffled[tile]);
     const remark = findAll(this, ':scope > [data-secret="wrong"]').find(({ dataset }) => used.includes(dataset.about));
-    return remark ? [Object.assign(remark.cloneNode(true), { hidden: false })] : [];
+    return remark
+      ? [h("p", {}, h("code", {}, remark.dataset.about)), Object.assign(remark.cloneNode(true), { hidden: false })]
+      : [];
   }
 
   protected markLine(line: number | undefined): void {
@@ -111,7 +113,7 @@ export default class Parsons extends Puzzle<ParsonsSpec> {
       else if (neighbour) find(neighbour, ".pg-tile").focus();
     });
     makeDraggable(row, () => {
-      const level = this.placed[this.placeOf(tile)]?.level ?? 0;
+      const level = this.placed[this.placeOf(tile)]?.level ?? this.spec.firstLevel;
       return (now, from) =>
         this.drag(tile, level + Math.round((now.clientX - from.clientX) / DRAG_PER_LEVEL), now.clientY);
     });
@@ -140,7 +142,7 @@ export default class Parsons extends Puzzle<ParsonsSpec> {
   private use(tile: number): void {
     const row = this.rows[tile] as HTMLElement;
     const next = row.contains(document.activeElement) && (row.nextElementSibling ?? row.previousElementSibling);
-    this.place(tile, [...this.placed, { tile, level: this.placed.at(-1)?.level ?? 0 }]);
+    this.place(tile, [...this.placed, { tile, level: this.placed.at(-1)?.level ?? this.spec.firstLevel }]);
     if (next) find(next, ".pg-tile").focus({ preventScroll: true });
   }
 

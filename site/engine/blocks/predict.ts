@@ -84,7 +84,9 @@ export default class Predict extends Checkpoint<PredictSpec> {
     const position = lines.findIndex((line) => !line.right);
     const expected = lines.slice(0, position + 1).flatMap((line) => line.expected ?? []);
     const given = lines[position]?.given ?? "";
-    const goal: Goal = ask ? { kind: "start" } : { kind: "line", expected, position, given, label };
+    const goal: Goal = ask
+      ? { kind: this.spec.pause ? "start" : "end" }
+      : { kind: "line", expected, position, given, label };
     const way = button(t(ask ? "step_to_value" : "step_to_line"), () => this.run(true, goal));
     way.dataset.action = "step_to_mistake";
     return way;

@@ -5,6 +5,7 @@ import { announce, type Child, h } from "../dom";
 import type { Check, Request } from "../generated/protocol";
 import type { Attempt } from "../generated/records";
 import type { ExerciseSpec } from "../generated/specs";
+import type { Goal } from "../stepper/types";
 import { checkRow } from "./check-rows";
 import { Checkpoint, verdict } from "./checkpoint";
 
@@ -92,29 +93,27 @@ export abstract class Task<Spec extends ExerciseSpec> extends Checkpoint<Spec> {
 
   /** Where no code of the block calls the learner's, the checks do. exercise.py proves a pause on the same request. */
   private stepThrough(): void {
-    const { code, wholeProgram, writesCell, checks, tests, given } = this.spec;
-    if (code || wholeProgram || writesCell) this.step({}, []);
-    else
-      this.step(
-        { checks: checks.filter((check) => isSame(check.given ?? given, given)).map(inShownRun), tests, given },
-        [],
-      );
+    const { code, wholeProgram, writesCell, tests, given } = this.spec;
+    const checks = this.spec.checks.filter((check) => isSame(check.given ?? given, given)).map(inShownRun);
+    const asksLearner = wholeProgram || writesCell;
+    const calls = code ? {} : { checks, tests: checks.length ? [] : tests, ...(!asksLearner && { given }) };
+    this.step(calls, { kind: "start" }, []);
   }
 
-  /** Nothing is marked. `standing` stays on show meanwhile. */
-  private step(more: Request, standing: Child[]): void {
+  /** Nothing is marked. `standing` is said again afterwards. */
+  private step(more: Request, goal: Goal, standing: Child[]): void {
     this.ifReady(() =>
       this.runner.launch(() => ({
         request: { ...this.request(this.texts), ...more },
-        original: "checks" in more,
-        stepping: { goal: { kind: "start" }, isKnownToEnd: false },
+        original: goal.kind === "check",
+        stepping: { goal, isKnownToEnd: false, edited: this.spec.editors.map(({ name }) => name) },
         report: () => standing,
       })),
     );
   }
 
   private report({ failure, verdicts }: Finished, edits: Texts): Child[] {
-    const { checks, code, given } = this.spec;
+    const { checks, given } = this.spec;
     const total = Math.max(verdicts.length, checks.length, 1);
     const right = verdicts.filter((check) => check.passed).length;
     const passed = !failure && right === total;
@@ -122,14 +121,8 @@ export abstract class Task<Spec extends ExerciseSpec> extends Checkpoint<Spec> {
     if (passed && this.workHasChanged) return [];
     const remarks = passed ? [] : this.remarksOn();
     if (failure) return [verdict(false, t("exercise_error")), ...remarks];
-    const stepThrough = (check: Check) => () => {
-      // A check that calls none of the learner's functions is about what the block's code did.
-      const trace = {
-        checksOnly:
-          Boolean(code) && this.spec.editors.some(({ name }) => check.code.includes(`${name.split(".").at(-1)}(`)),
-      };
-      this.step({ checks: [inShownRun(check)], given: check.given ?? given, trace }, feedback);
-    };
+    const stepThrough = (check: Check) => () =>
+      this.step({ checks: [inShownRun(check)], given: check.given ?? given }, { kind: "check" }, feedback);
     const rows = verdicts.map((each, index) => checkRow(each, index, checks[index] && stepThrough(checks[index])));
     const summary = passed ? t("exercise_passed") : t("checks_right", { right, total });
     const feedback: Child[] = [verdict(passed, summary), ...remarks, h("ul", { class: "pg-lines" }, ...rows)];

@@ -152,7 +152,7 @@ export class CellRunner {
     if (failure || !finished || !this.block.spec.view || launch.stepping) this.pictures.clear();
     await this.console.end(failure?.traceback, finished?.transcript);
     if (this.active !== run) return;
-    const hasPause = launch.stepping?.goal.kind === "start" && this.block.spec.pause !== null && !launch.request.trace;
+    const hasPause = launch.stepping?.goal.kind === "start" && this.block.spec.pause !== null;
     remarks.push(await this.stepper.open(finished !== undefined, failure ?? null, hasPause));
     if (this.active !== run) return;
     this.active = this.current = undefined;
@@ -182,7 +182,7 @@ export class CellRunner {
           alt,
           listFiles: !launch.original,
           ...launch.request,
-          ...(launch.stepping && { view: null, trace: launch.request.trace ?? (pause ? { pause } : {}) }),
+          ...(launch.stepping && { view: null, trace: pause ? { pause } : {} }),
         };
         return this.place?.complete(whole, launch.original === true) ?? whole;
       }),

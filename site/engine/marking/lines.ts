@@ -1,5 +1,6 @@
 // Cuts an answer into lines, and compares one with another.
 
+import { hasSameItems } from "./any-order";
 import { fold } from "./fold";
 import { withoutLabel } from "./label";
 import { matchesLine } from "./match";
@@ -26,7 +27,10 @@ export function readsAs(given: string, other: string, label: string | null, rule
 }
 
 /** The same under the question's own marking. An exact question forgives only trailing spaces. */
-export function sameLine(given: string, expected: string, { label, exact, strict }: Question): boolean {
+export function sameLine(given: string, expected: string, { label, exact, strict, anyOrder }: Question): boolean {
   if (exact) return given.trimEnd() === expected.trimEnd();
-  return readsAs(given, expected, label, strict ? STRICT : LENIENT);
+  const rules = strict ? STRICT : LENIENT;
+  if (readsAs(given, expected, label, rules)) return true;
+  const texts = anyOrder ? readings(given, label, rules) : [];
+  return texts.some((text) => hasSameItems(text, fold(expected, rules), (a, b) => matchesLine(a, b, rules)));
 }

@@ -14,6 +14,8 @@ export interface Question {
   error: string | null;
   /** Or else what is printed will do, as it did in version 0.1.0. */
   needsError: boolean;
+  /** It is a value, so the items of a set or a dictionary may come in any order. */
+  anyOrder: boolean;
 }
 
 export interface MarkedLine {

@@ -9,11 +9,12 @@ export interface Stepping {
   goal: Goal;
   /** The build has seen this very code end, so it is given all its time. */
   isKnownToEnd: boolean;
+  edited?: string[];
 }
 
 /** Other code may loop for ever. Once its steps have reached a limit, it has this long to end. */
-const GRACE_MS = 2000;
-const MAX_BATCHES = MAX_STEPS + MAX_LATER_STEPS; // against a cell that forges events
+const GRACE_MS = 3000;
+const MAX_BATCHES = MAX_STEPS + 2 * MAX_LATER_STEPS; // against a cell that forges events
 
 const load = () => Promise.all([loadEngineFile("stepper"), loadEngineFile("stepperStyle")]);
 
@@ -79,7 +80,7 @@ export class StepperPanel {
       find(this.block, '[data-action="step_through"]').focus();
     };
     this.host.hidden = false;
-    const recording: Recording = { batches, failure, ending, goal: stepping.goal, hasPause, onClose };
+    const recording: Recording = { edited: [], ...stepping, batches, failure, ending, hasPause, onClose };
     const slider = window.drawPlaygroundStepper(this.host, recording);
     this.host.hidden = !slider;
     this.block.toggleAttribute("data-stepping", slider !== undefined);

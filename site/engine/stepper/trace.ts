@@ -11,7 +11,7 @@ export interface Step extends Omit<Moment, "call" | "things"> {
   depth: number;
   /** The position of the step before it in the same call, or else of the one just before it. */
   previous: number;
-  /** It comes after a limit, where the steps that print are all there is. */
+  /** It comes after a limit, where a step that prints may be all there is of its statement. */
   isLate: boolean;
 }
 
@@ -32,6 +32,8 @@ export class Trace {
   readonly steps: Step[] = [];
   readonly printed: Printed[];
   readonly pause: number | undefined;
+  /** The position from which the steps are of calls that checks make. */
+  readonly checks: number | undefined;
   /** Why the steps stop being complete, and how many are. */
   readonly limit: { reason: Limit; after: number } | undefined;
   private readonly histories = new Map<number, { from: number; thing: Thing }[]>();
@@ -54,6 +56,7 @@ export class Trace {
         lastIn.set(call, position);
       }
       this.pause ??= batch.pause;
+      this.checks ??= batch.checks;
       if (batch.limit) this.limit ??= { reason: batch.limit, after: this.steps.length };
     }
   }

@@ -1,7 +1,7 @@
 import type { Failure, Steps } from "../generated/protocol";
 
-/** The step to open at: the first or the author's, or that which printed a line that the learner predicted wrongly. */
-export type Goal = { kind: "start" } | WrongLine;
+/** The step to open at: the author's or else an early one, a check's call, the last, or a wrong line's printing. */
+export type Goal = { kind: "start" | "check" | "end" } | WrongLine;
 
 export interface WrongLine {
   kind: "line";
@@ -20,6 +20,8 @@ export interface Recording {
   ending: "finished" | "cut_short" | "left_running";
   goal: Goal;
   hasPause: boolean;
+  /** An exercise's editors, by name. */
+  edited: string[];
   onClose(): void;
 }
 

@@ -72,8 +72,8 @@ export const asText = (value: Value, lookup: Lookup, room: number): string =>
     .parts.filter((part) => typeof part === "string")
     .join("");
 
-/** A number, from 1, for each object that can change and that these scopes reach in more than one way. */
-export function tagShared(scopes: Thing[], lookup: Lookup): Map<number, number> {
+/** For each object that can change and that these scopes reach, how many places hold it. */
+export function countHolders(scopes: Thing[], lookup: Lookup): Map<number, number> {
   const counts = new Map<number, number>();
   const queue = scopes.flatMap((scope) => scope.items);
   for (let at = 0; at < queue.length && at < MAX_VISITS; at++) {
@@ -85,6 +85,11 @@ export function tagShared(scopes: Thing[], lookup: Lookup): Map<number, number> 
       queue.push(...[...thing.keys, ...thing.items].filter((each) => typeof each === "number"));
     if (!isFixed) counts.set(thing.id, (counts.get(thing.id) ?? 0) + 1);
   }
+  return counts;
+}
+
+/** A number, from 1, for each object that more than one place holds. */
+export function tagShared(counts: Map<number, number>): Map<number, number> {
   const shared = [...counts].filter(([, count]) => count > 1);
   return new Map(shared.map(([id], index) => [id, index + 1]));
 }

@@ -4,7 +4,7 @@ import { type Child, h, show } from "../dom";
 import { SHOWN_CALLS, type Thing, type Value } from "../generated/protocol";
 import { titleOf } from "./code";
 import type { Call, Step, Trace } from "./trace";
-import { asText, type Lookup, type Part, tagShared, write } from "./values";
+import { asText, countHolders, type Lookup, type Part, tagShared, write } from "./values";
 
 const BRIEF = 110; // characters of a value, until the learner asks for more
 const WHOLE = 3000;
@@ -24,6 +24,7 @@ export class VariablesView {
   private readonly expanded = new Set<string>();
   private position = 0;
   private lookup: Lookup = () => undefined;
+  private holders = new Map<number, number>();
   private tags = new Map<number, number>();
   private firstNames = new Map<number, string>();
   private changes: string[] = [];
@@ -36,7 +37,8 @@ export class VariablesView {
     this.position = position;
     this.lookup = (id) => this.trace.thing(id, position);
     const scopes = groups.flatMap(({ scope }) => scope ?? []);
-    this.tags = tagShared(scopes, this.lookup);
+    this.holders = countHolders(scopes, this.lookup);
+    this.tags = tagShared(this.holders);
     this.changes = [];
     this.firstNames.clear();
     for (const { keys, items } of scopes.toReversed())
@@ -48,9 +50,14 @@ export class VariablesView {
     return this.changes;
   }
 
-  /** The box grows to fit but never shrinks, so that the output below it stays put. It makes the browser lay out. */
-  holdHeight(): void {
-    this.element.style.minHeight = `${this.element.offsetHeight}px`;
+  /** Brings the first change into view. The box never shrinks, so that the output stays put. It makes the browser lay out. */
+  settle(): void {
+    const box = this.element;
+    const changed = box.querySelector<HTMLElement>("[data-changed-now]");
+    const isBelow = changed && changed.offsetTop + changed.offsetHeight > box.clientHeight;
+    const height = box.offsetHeight;
+    box.scrollTop = isBelow ? changed.offsetTop - box.clientHeight / 3 : 0;
+    box.style.minHeight = `${height}px`;
   }
 
   /** The innermost call comes first, and the globals last. */
@@ -61,8 +68,11 @@ export class VariablesView {
     for (let call = step.call; call; call = call.parent) stack.push(call);
     const isShown = (_: Call, index: number) => index < SHOWN_CALLS || index === stack.length - 1;
     const functions = step.kind === "end" ? [] : stack.filter(isShown).filter((call) => call.name);
+    const isInChecks = position >= (trace.checks ?? Infinity);
+    const callerOf = ({ parent, calledAt: line }: Call) =>
+      parent ? t("step_called_from", { line }) : isInChecks ? t("step_called_by_check") : "";
     const groups: Group[] = functions.map((call) => ({
-      heading: [h("code", {}, `${call.name}()`), call.parent && ` ${t("step_called_from", { line: call.calledAt })}`],
+      heading: [h("code", {}, `${call.name}()`), ` ${callerOf(call)}`],
       scope: trace.thing(call.locals, position),
       before: call === step.call ? step.previous : position - 1,
       isCurrent: call === step.call,
@@ -91,8 +101,11 @@ export class VariablesView {
   }
 
   private group({ heading, scope, before, isCurrent }: Group): HTMLElement {
-    const rows =
-      scope?.keys.map((name, index) => this.row(scope, String(name), scope.items[index] ?? "", before)) ?? [];
+    const names = scope?.keys.map(String) ?? [];
+    const isConstant = (name: string) => Number(/^[A-Z][A-Z\d_]+$/.test(name));
+    const rows = names
+      .toSorted((a, b) => isConstant(a) - isConstant(b))
+      .map((name) => scope && this.row(scope, name, scope.items[names.indexOf(name)] ?? "", before));
     const left = (scope?.size ?? 0) - rows.length;
     return h(
       "section",
@@ -111,7 +124,10 @@ export class VariablesView {
     // A global comes into view with the first function that names it. That is no change to it.
     const isNew =
       old === undefined && (oldScope !== undefined || this.step.kind === "call") && !this.hasJustBeenNamed(scope);
-    const hasChanged = old !== undefined && asText(old, earlier, WHOLE) !== asText(value, this.lookup, WHOLE);
+    // It may now name an equal object, while another name keeps the old one.
+    const isRebound = typeof old === "number" && old !== value && this.holders.has(old);
+    const hasChanged =
+      isRebound || (old !== undefined && asText(old, earlier, WHOLE) !== asText(value, this.lookup, WHOLE));
     if (isNew || hasChanged) this.changes.push(t("step_now", { name, value: asText(value, this.lookup, SPOKEN) }));
 
     const isExpanded = this.expanded.has(name);
@@ -180,7 +196,11 @@ export class VariablesView {
       } else {
         const tag = this.tags.get(part.tagOf.id);
         if (tag)
-          add(h("span", { class: "pg-shared", "data-series": (tag - 1) % COLOURS }, `${part.tagOf.kind} #${tag}`));
+          for (const child of [
+            h("span", { class: "pg-shared", "data-series": (tag - 1) % COLOURS }, `${part.tagOf.kind} #${tag}`),
+            " ",
+          ])
+            add(child);
       }
     }
     return children;

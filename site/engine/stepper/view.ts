@@ -5,12 +5,13 @@ import { MAX_DEPTH, MAX_STEPS } from "../generated/protocol";
 import { CodeView } from "./code";
 import { type Line, linesOf, stepThatRefutes } from "./lines";
 import { OutputView } from "./output";
-import { countWhile, type Step, Trace } from "./trace";
+import { type Call, countWhile, type Step, Trace } from "./trace";
 import type { Recording } from "./types";
 import { asText } from "./values";
 import { VariablesView } from "./variables";
 
 const RESULT = 160; // characters
+const LONG = 200; // steps; a longer run of an exercise opens where the learner's own code is first called
 const SPOKEN_CHANGES = 4;
 
 class Stepper {
@@ -35,7 +36,7 @@ class Stepper {
       stream: "stderr" as const,
       text: recording.failure.traceback,
     };
-    this.lines = linesOf(trace.printed.map((piece) => ({ ...piece, step: Math.min(piece.step, trace.last) })));
+    this.lines = linesOf(trace.printed.filter(({ step }) => step <= trace.last));
     this.slider = h("input", { type: "range", min: 1, max: trace.steps.length, "aria-label": t("step_slider") });
     this.slider.addEventListener("input", () => this.goTo(this.slider.valueAsNumber - 1));
     this.code = new CodeView(trace);
@@ -69,13 +70,24 @@ class Stepper {
   private opening(): number {
     const { trace } = this;
     const { goal } = this.recording;
-    if (goal.kind === "start") return trace.pause ?? 0;
+    if (goal.kind === "end") return trace.last;
+    if (goal.kind === "check") return this.firstOwnCall(trace.checks ?? 0) ?? this.firstOwnCall(0) ?? 0;
+    if (goal.kind !== "line") return trace.pause ?? (trace.steps.length > LONG ? this.firstOwnCall(0) : 0) ?? 0;
     const printing = stepThatRefutes(this.lines, goal);
     if (printing !== undefined || !this.recording.failure) return printing ?? trace.last;
     // The exception passes through each call on its way out. Go to where it began.
     let at = trace.steps.findLastIndex(({ kind }) => kind === "raise");
     while (trace.steps[at - 1]?.kind === "raise") at--;
     return at < 0 || trace.limit ? trace.last : at;
+  }
+
+  /** The first call, from a step on, of a function that the learner has in an editor. */
+  private firstOwnCall(from: number): number | undefined {
+    const { steps, sources } = this.trace;
+    const isOwn = ({ name, source }: Call) =>
+      this.recording.edited.some((editor) => [name, sources[source]?.name.replace(/^<(.*)>$/, "$1")].includes(editor));
+    const found = steps.findIndex(({ kind, call }, at) => at >= from && kind === "call" && call && isOwn(call));
+    return found < 0 ? undefined : found;
   }
 
   private notes(): string[] {
@@ -151,7 +163,7 @@ class Stepper {
     if (document.activeElement !== this.slider) announce(spoken);
     this.code.scrollToCurrent();
     if (hasNewOutput) this.output.scrollToEnd();
-    this.variables.holdHeight();
+    this.variables.settle();
   }
 
   private printedAt(position: number) {
@@ -167,8 +179,9 @@ class Stepper {
     const own = rich(wasTyped ? "step_at_input" : `step_at_${step.kind}`, this.facts(position));
     // After Over or Out, the learner has not seen the step at which the call returned.
     const before = trace.steps[position - 1];
-    const hasReturned = before?.kind === "return" && before.call?.parent === step.call && step.kind !== "return";
-    return hasReturned ? [...rich("step_returned", this.facts(position - 1)), " ", ...own] : own;
+    const hasReturned = before?.kind === "return" && before.call?.parent === step.call;
+    const returned = hasReturned ? rich("step_returned", this.facts(position - 1)) : [];
+    return [...own, hasReturned && h("span", { class: "pg-aside-note" }, " ", ...returned)];
   }
 
   private facts(position: number): { line: number; name: string; value: string } {

@@ -80,8 +80,9 @@ def test_a_checks_calls_are_entered_but_not_the_check_or_the_original(python):
         "edits": {"f": "def f():\n    print('hi')"},
         "checks": [{"label": "", "code": "assert original.f() == 0\nassert f()"}],
     }
-    trace = Trace(python, "x = 1", trace={"checksOnly": True}, **more)
-    assert (trace.path, trace.outcome.passed) == ("call1 2 print2 return2 end", False)
+    trace = Trace(python, "x = 1", **more)
+    assert (trace.path, trace.outcome.passed) == ("1 1 call1 2 print2 return2 end", False)
+    assert [batch["checks"] for batch in trace.batches if "checks" in batch] == [2]
 
 
 def test_a_notebook_steps_its_own_cell_and_the_functions_above(python):
@@ -156,7 +157,7 @@ UNDISTURBED = [
     a.clear(); print(3)
     """,
     "def save():\n    file = open('a', 'w')\n    file.write('x')\nsave(); print(open('a').read())",
-    "def down(n):\n  try: return down(n + 1)\n  except RecursionError: return n\nprint(down(0))",
+    "def down(n):\n  try: return down(n + 1)\n  except RecursionError: return n\nprint(down(0) > 900)",
     "import sys\nsys.setrecursionlimit(90)\ndef down(): down()\ndown()",
     "import builtins, json\nbuiltins.len = builtins.list = builtins.id = json.dumps = None\nx = [1]\nprint(x)",
     "import random\nrandom.seed(1)\nx = [random.random() for _ in range(2)]\nprint(x, random.random())",
@@ -183,6 +184,36 @@ def test_past_the_last_step_only_printing_and_the_end_are_recorded(python):
         ["print2", "print2", "end"],
     )
     assert (trace.variables(-2, "locals"), trace.variables()) == ({"n": "2"}, {"n": str(MAX_STEPS - 1)})
+
+
+def test_when_the_example_takes_all_the_steps_the_blocks_own_code_is_still_followed(python):
+    program = "def slow(then):\n    for n in range(6000):\n        pass\n    print(then())\n    print('b')"
+    trace = Trace(python, "def own():\n    return 1\nslow(own)\nslow(own)", files={"example/agent.py": program})
+    later = "call1 2 return2 print4 print5"
+    assert (trace.limit, trace.path.split()[MAX_STEPS:]) == ("steps", f"{later} 4 {later} end".split())
+
+
+def test_output_past_the_last_printing_step_belongs_to_the_end(python):
+    trace = Trace(python, "for n in range(4900):\n    print(n)")
+    last = len(trace.steps) - 2
+    assert [piece["text"] for piece in trace.printed if piece["step"] == last] == [trace.variables(last)["n"], "\n"]
+
+
+def test_a_list_keeps_its_items_while_it_is_sorted(python):
+    trace = Trace(python, "items = [1, 2]\nitems.sort(key=lambda n: -n)")
+    assert (trace.variables(-2)["items"]["items"], trace.variables()["items"]["items"]) == (["1", "2"], ["2", "1"])
+
+
+def test_slots_keep_their_order_and_a_generator_its_variables(python):
+    trace = Trace(python, "class P:\n    __slots__ = 'y', 'x'\np = P()\np.x = p.y = 1\ndef g():\n    yield\nlist(g())")
+    assert trace.variables()["p"]["keys"] == ["y", "x"]
+    assert trace.calls[1]["locals"] == trace.calls[2]["locals"]
+
+
+def test_an_exhausted_iterator_raises_its_own_error(python):
+    for more in ({}, {"trace": {}}, {"notebook": {"id": "a", "above": []}}):
+        failure = python.run({"code": "next(iter([]))", **more}).failure
+        assert (failure["type"], failure["lines"]["<cell>"]) == ("StopIteration", 1)
 
 
 def test_deep_recursion_stops_being_recorded_and_still_gives_its_result(python):

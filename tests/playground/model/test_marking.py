@@ -7,6 +7,7 @@ whose feedback is shown; or `hint`, with its kind and its line.
 import json
 
 import pytest
+from pydantic.alias_generators import to_snake
 
 from playground.model.marking import Question, mark
 from tests.support import ROOT
@@ -25,5 +26,5 @@ def result(given, question):
 @pytest.mark.parametrize("group", TABLE, ids=lambda group: group["about"])
 def test_the_table(group):
     cases = group["cases"]
-    options = {name.replace("needsError", "needs_error"): value for name, value in group["question"].items()}
+    options = {to_snake(name): value for name, value in group["question"].items()}
     assert [[given, answer, result(given, Question(answer, **options))] for given, answer, _ in cases] == cases

@@ -61,9 +61,11 @@ def test_cutting_and_joining_changes_no_program(path):
         (parsons(part("right", code="def total(numbers):\n    return sum(numbers)")), "remove `return sum(numbers)`"),
         (parsons(options=["pause_at: 1"]), "no option `pause_at`"),
         (parsons(options=["edit: [a, b]"]), "only one name or file"),
+        (block("parsons", "x", TOTAL, [], part("solution", code=TOTAL) + CHECK), "shows its solution"),
+        (parsons(options=["shuffle: false"]), "always shuffled"),
         (blanks(gaps=TOTAL), "has no gap"),
         (blanks(solution=TOTAL.replace("for n", "for m")), "make `for m in numbers:` the same as `for n in numbers:`"),
-        (blanks(solution=TOTAL + "\nprint(1)"), "as many lines"),
+        (blanks(solution=TOTAL + "\nprint(1)"), "a gap is within one line"),
         (blanks(solution=TOTAL.replace("= 0", "= 1")), "the solution of blanks `x` fails"),
         (blanks(gaps=TOTAL.replace("result", "___")), "already passes"),
         (blanks(part("wrong", "5", "total = len")), "no learner could give"),
@@ -81,6 +83,30 @@ def test_an_edit_starts_with_its_definition_so_that_the_examples_own_cannot_pass
         tmp_path, parsons(options=["edit: total"], solution=decorated), files={"examples/a/agent.py": TOTAL}
     )
     assert (course.problems, course.blocks[0].starters) == ([], {"total": "@staticmethod\ndef total(numbers):"})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        blanks(
+            gaps="# Slice it.\ntotal = sum([2, 3, 4][___:___])  # TODO",
+            solution="total = sum([2, 3, 4][:2])",
+            check=part("check", code="assert total == 5"),
+        ),
+        parsons(part("distractor", code="total = max"), solution="total = sum"),
+        parsons(
+            part("distractor", code="x += 2", options=["replaces: x += 1"]),
+            solution="x = 3\nx += 1\nx += 1",
+            check=part("check", code="assert x == 5"),
+        ),
+        parsons(solution='def total(numbers):\n    """Add them."""\n    result = sum(numbers)\n    return result'),
+    ],
+    ids=["an empty gap and comments", "one line to pick", "twin lines", "a docstring"],
+)
+def test_an_ordinary_draft_holds(tmp_path, text):
+    course = lesson_of(tmp_path, text)
+    verify(course, mutants=True)
+    assert (course.problems, course.warnings) == ([], [])
 
 
 def test_the_shuffle_is_steady_and_can_be_changed(tmp_path):

@@ -171,9 +171,21 @@ def test_an_authors_mended_line_loses_nothing(visit, tmp_path):
         use(puzzle, "a = 2", "b = 3", "total = a + b")
         assert check(puzzle) == "correct"
         replace_in(tmp_path / "lessons/a.md", "total = a + b", "total = b + a")
-        replace_in(tmp_path / "lessons/a.md", "total == 5", "total == 2 + 3")
         build(tmp_path)
         page.reload()
         puzzle.finish()
         puzzle.expect_result("correct")
         assert code(puzzle)[-1] == "0: total = b + a"
+        saved = [json.loads(text) for text in page.evaluate("Object.values(localStorage)") if "attempts" in text]
+        assert [attempt["revealed"] for attempt in saved[0]["attempts"]] == [False, False]
+
+
+def test_a_printed_puzzle_offers_all_its_lines_whatever_was_done_with_them(visit, site):
+    learner = visit(site)
+    page, puzzle = learner.open("a/"), learner.block("sum")
+    page.emulate_media(media="print")
+    untouched = puzzle.root.inner_text()
+    page.emulate_media(media="screen")
+    use(puzzle, "a = 2", "b = 3")
+    page.emulate_media(media="print")
+    assert (puzzle.root.inner_text(), untouched.count("b = 3")) == (untouched, 1)

@@ -15,6 +15,7 @@ const DEFAULTS = {
   others: [],
   error: null,
   needsError: false,
+  anyOrder: false,
 };
 
 /** A mark as the table writes it. tests/playground/model/test_marking.py explains the table. */

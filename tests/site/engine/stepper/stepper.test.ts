@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Thing } from "../../../../site/engine/generated/protocol";
 import { linesOf, stepThatRefutes } from "../../../../site/engine/stepper/lines";
-import { asText, tagShared } from "../../../../site/engine/stepper/values";
+import { asText, countHolders, tagShared } from "../../../../site/engine/stepper/values";
 
 const thing = (kind: string, shape: Thing["shape"], items: Thing["items"], keys: Thing["keys"] = []) => ({
   kind,
@@ -32,12 +32,12 @@ test("writes each shape as Python does", () => {
 test("a value that doubles at every level stays short", () => {
   const nested = Array.from({ length: 60 }, (_, id) => thing("tuple", "tuple", [id + 1, id + 1]));
   assert.ok(asText(0, heap(...nested), 100).length < 600);
-  assert.equal(tagShared([{ ...thing("", "scope", [0]), id: -1 }], heap(...nested)).size, 0);
+  assert.equal(tagShared(countHolders([{ ...thing("", "scope", [0]), id: -1 }], heap(...nested))).size, 0);
 });
 
 test("tags what is held twice and can change, also inside other objects", () => {
   const lookup = heap(thing("list", "list", [1, 1]), thing("list", "list", []), thing("tuple", "tuple", []));
-  assert.deepEqual([...tagShared([{ ...thing("", "scope", [0, 2, 2]), id: -1 }], lookup)], [[1, 1]]);
+  assert.deepEqual([...tagShared(countHolders([{ ...thing("", "scope", [0, 2, 2]), id: -1 }], lookup))], [[1, 1]]);
 });
 
 test("finds the step of a wrong line among repeated lines, prompts and typing", () => {

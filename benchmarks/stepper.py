@@ -22,7 +22,7 @@ SETTLE_MS = 8000  # for the rest of the library, and the spare Python
 TEST_SET = "list_sources(TEST_SET)"
 LONG = {
     "The test set, again and again": "while True:\n    list_sources(TEST_SET)",
-    "A sort, with 2,000 lines of output": (
+    "A sort that prints at every swap": (
         "items = list(range(60, 0, -1))\nfor end in range(59, 0, -1):\n    for at in range(end):\n"
         "        if items[at] > items[at + 1]:\n            items[at], items[at + 1] = items[at + 1], items[at]\n"
         "            print(items[:12])\nwhile True:\n    pass"

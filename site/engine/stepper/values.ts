@@ -72,6 +72,25 @@ export const asText = (value: Value, lookup: Lookup, room: number): string =>
     .parts.filter((part) => typeof part === "string")
     .join("");
 
+/** Whether two values differ, as far as can be seen: an object that either step left closed counts as the same. */
+export function differ(old: Value | undefined, earlier: Lookup, value: Value | undefined, now: Lookup): boolean {
+  const pairs = [[old, value]];
+  const compared = new Set<string>();
+  for (const [a, b] of pairs) {
+    if (typeof a !== "number" || typeof b !== "number") {
+      if (a !== b) return true;
+    } else if (!compared.has(`${a} ${b}`)) {
+      compared.add(`${a} ${b}`);
+      const [before, after] = [earlier(a), now(b)];
+      if (!before || !after || before.size < 0 || after.size < 0 || pairs.length > MAX_VISITS) continue;
+      if (before.kind !== after.kind || before.size !== after.size) return true;
+      for (const part of ["keys", "items"] as const)
+        pairs.push(...after[part].map((each, at) => [before[part][at], each]));
+    }
+  }
+  return false;
+}
+
 /** For each object that can change and that these scopes reach, how many places hold it. */
 export function countHolders(scopes: Thing[], lookup: Lookup): Map<number, number> {
   const counts = new Map<number, number>();

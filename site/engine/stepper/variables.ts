@@ -4,7 +4,7 @@ import { type Child, h, show } from "../dom";
 import { SHOWN_CALLS, type Thing, type Value } from "../generated/protocol";
 import { titleOf } from "./code";
 import type { Call, Step, Trace } from "./trace";
-import { asText, countHolders, type Lookup, type Part, tagShared, write } from "./values";
+import { asText, countHolders, differ, type Lookup, type Part, tagShared, write } from "./values";
 
 const BRIEF = 110; // characters of a value, until the learner asks for more
 const WHOLE = 3000;
@@ -126,8 +126,7 @@ export class VariablesView {
       old === undefined && (oldScope !== undefined || this.step.kind === "call") && !this.hasJustBeenNamed(scope);
     // It may now name an equal object, while another name keeps the old one.
     const isRebound = typeof old === "number" && old !== value && this.holders.has(old);
-    const hasChanged =
-      isRebound || (old !== undefined && asText(old, earlier, WHOLE) !== asText(value, this.lookup, WHOLE));
+    const hasChanged = isRebound || (old !== undefined && differ(old, earlier, value, this.lookup));
     if (isNew || hasChanged) this.changes.push(t("step_now", { name, value: asText(value, this.lookup, SPOKEN) }));
 
     const isExpanded = this.expanded.has(name);
@@ -165,17 +164,16 @@ export class VariablesView {
   }
 
   private changedItems(id: Value, earlier: Lookup): Set<number> {
-    const [old, now] = [earlier, this.lookup].map((lookup) => {
-      const thing = typeof id === "number" ? lookup(id) : undefined;
-      const text = (value: Value | undefined) => asText(value ?? "", lookup, WHOLE);
-      // A list's items are known by their places, and any others by what they are.
-      return (
-        thing?.items.map(
-          (item, index) => `${thing.shape === "list" ? index : text(thing.keys[index])} ${text(item)}`,
-        ) ?? []
-      );
-    }) as [string[], string[]];
-    return new Set(now.flatMap((text, index) => (old.includes(text) ? [] : [index])));
+    const [old, now] = [earlier, this.lookup].map((lookup) => (typeof id === "number" ? lookup(id) : undefined));
+    if (!old || !now) return new Set();
+    // A list's items are known by their places, a set's by what they are, and any others by their keys.
+    const placeBefore = (item: Value, at: number) =>
+      now.shape === "set" ? old.items.indexOf(item) : now.keys.length ? old.keys.indexOf(now.keys[at] ?? "") : at;
+    return new Set(
+      now.items.flatMap((item, at) =>
+        differ(old.items[placeBefore(item, at)], earlier, item, this.lookup) ? [at] : [],
+      ),
+    );
   }
 
   private marked(parts: Part[], changedItems: Set<number>): Child[] {

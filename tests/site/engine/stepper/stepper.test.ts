@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Thing } from "../../../../site/engine/generated/protocol";
 import { linesOf, stepThatRefutes } from "../../../../site/engine/stepper/lines";
-import { asText, countHolders, tagShared } from "../../../../site/engine/stepper/values";
+import { asText, countHolders, differ, tagShared } from "../../../../site/engine/stepper/values";
 
 const thing = (kind: string, shape: Thing["shape"], items: Thing["items"], keys: Thing["keys"] = []) => ({
   kind,
@@ -48,5 +48,19 @@ test("finds the step of a wrong line among repeated lines, prompts and typing", 
   assert.deepEqual(
     [find(["a", "a"]), find(["a", "Name?"]), find(["3"], "total:"), find(["a", "KeyError"])],
     [4, 2, 5, undefined],
+  );
+});
+
+test("a change deep inside counts, also in a ring, but an object that was merely left closed does not", () => {
+  const ring = (inner: Omit<Thing, "id">) => heap(thing("list", "list", [0, 1]), inner);
+  const before = ring(thing("list", "list", ["1"]));
+  const after = [
+    thing("list", "list", ["1"]),
+    thing("list", "list", ["2"]),
+    { ...thing("list", "list", []), size: -1 },
+  ];
+  assert.deepEqual(
+    after.map((inner) => differ(0, before, 0, ring(inner))),
+    [false, true, false],
   );
 });

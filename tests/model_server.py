@@ -1,4 +1,4 @@
-"""The fake model behind both providers' paths, on loopback, with mishaps on request."""
+"""The fake model behind each format's path, on loopback, with mishaps on request."""
 
 import json
 import os
@@ -9,10 +9,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
 from ragkit.fake_model import BadRequest, FakeModel
-from ragkit.wire import ANTHROPIC, OPENAI
+from ragkit.wire import ANTHROPIC, OPENAI, RESPONSES
 
 KEY = "test-key-7c1f09e2b4"
-WIRES = {"/v1/messages": ANTHROPIC, "/v1/chat/completions": OPENAI}
+WIRES = {"/v1/messages": ANTHROPIC, "/v1/chat/completions": OPENAI, "/v1/responses": RESPONSES}
 HANG = "hang"
 
 

@@ -1,4 +1,4 @@
-"""One agent for an office guide, in two wire formats: Anthropic Messages and OpenAI Chat Completions.
+"""One agent for an office guide, in three wire formats: Anthropic Messages, OpenAI Chat Completions and Responses.
 
 Run `python3 agent.py` to list the steps. The model is a fake, so it needs no key and every run prints the same lines.
 """
@@ -18,7 +18,7 @@ from ragkit.loop import SYSTEM, Conversation, Outcome, converse, run, run_tool
 from ragkit.side_by_side import Agent
 from ragkit.tools import Json, Registry, as_claude_tool, as_openai_tool, search_tool
 from ragkit.transcript import report
-from ragkit.wire import ANTHROPIC, OPENAI, Exchange, Wire
+from ragkit.wire import ANTHROPIC, OPENAI, RESPONSES, Exchange, Wire
 
 INDEX = Index()
 INDEX.ingest(Path(__file__).parent / "docs", encoding="utf-8")
@@ -66,7 +66,7 @@ def limited_loop(question: str, wire: Wire, max_steps: int) -> tuple[str, list[E
             return reply.text if reply.stop == "answered" else f"No answer: {reply.reason}", searches
         if step < max_steps:
             turn = [Exchange(call, run_tool(TOOLBOX, call)) for call in reply.calls]
-            messages += [reply.message, *wire.results(turn)]
+            messages += [*reply.added, *wire.results(turn)]
             searches += turn
     return "No answer within the step limit.", searches
 
@@ -140,6 +140,9 @@ def reworded(message: Json, text: str) -> Json:
 def outline(message: Json) -> str:
     """A message on one line: its role, and the kind and id of each thing in it."""
     content = message.get("content")
+    if "role" not in message:  # in the Responses format, any item but a message
+        ids = [f"{name} {message[name]}" for name in ("id", "call_id") if name in message]
+        return f"{message['type']}: {', '.join(ids)}"
     if message["role"] == "tool":
         return f"tool: result for {message['tool_call_id']}"
     blocks = content if isinstance(content, list) else [{"type": "text"}] if content else []
@@ -181,6 +184,27 @@ def step_parallel() -> None:
     for wire in (ANTHROPIC, OPENAI):
         *before_the_answer, _ = ask(THREE_PARTS, wire).messages
         print(f"{wire.name}:", len(request(wire, before_the_answer)["messages"]))
+
+
+def step_responses() -> None:
+    """Hold a conversation in the Responses format."""
+    sent = request(RESPONSES, ask(ONE_PART, RESPONSES).messages)
+    print("fields:", list(sent), "and store is", sent["store"])
+    for item in sent["input"]:
+        print("   ", outline(item))
+
+
+def step_wrong_id() -> None:
+    """Answer a call in the Responses format in four ways, and send each."""
+    question, reasoning, remark, call, output, _ = ask(ONE_PART, RESPONSES).messages
+    histories = [
+        [question, reasoning, remark, call, output],
+        [question, reasoning, remark, call, {**output, "call_id": call["id"]}],
+        [question, output],
+        [question, {**reasoning, "encrypted_content": None}, remark, call, output],
+    ]
+    for n, history in enumerate(histories, start=1):
+        print(f"{n}.", verdict(RESPONSES, history))
 
 
 def step_histories() -> None:
@@ -249,6 +273,8 @@ STEPS = {
     "definitions": step_definitions,
     "conversation": step_conversation,
     "parallel": step_parallel,
+    "responses": step_responses,
+    "wrong_id": step_wrong_id,
     "histories": step_histories,
     "edits": step_edits,
     "one_fails": step_one_fails,

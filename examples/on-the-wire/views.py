@@ -33,7 +33,9 @@ def side_by_side(run: Run) -> list[Picture]:
     finished = _finished(run)
     names = [_wire(call) for call in finished]
     # In the OpenAI format each result is a message of its own, so a stage is a run of messages with one role.
-    columns = [[list(group) for _, group in groupby(call.result.messages, lambda m: m["role"])] for call in finished]
+    columns = [
+        [list(group) for _, group in groupby(call.result.messages, lambda m: m.get("role"))] for call in finished
+    ]
     pictures = []
     for n, stage in enumerate(zip(*columns, strict=False)):
         title = STAGES[n] if len(columns[0]) == len(STAGES) else f"Turn {n + 1}"
@@ -56,7 +58,7 @@ def cost(run: Run) -> list[Picture]:
 def last_requests(run: Run) -> list[Picture]:
     """The messages of each conversation's last request."""
     return [
-        section(_title(call), [_messages(run, call.find(MODEL)[-1].args["request"]["messages"])], [n], open=True)
+        section(_title(call), [_messages(run, _entries(call.find(MODEL)[-1].args["request"]))], [n], open=True)
         for n, call in enumerate(_finished(run))
     ]
 
@@ -66,11 +68,15 @@ def _history(run: Run, call: Call, n: int) -> Picture:
     request = last.args["request"]
     refusal = _refusal(run, last)
     pictures = [
-        _messages(run, request["messages"]),
+        _messages(run, _entries(request)),
         note(f"400 Bad Request: {refusal}", "bad") if refusal else note("The service accepts it.", "good"),
-        section("As JSON", [text("messages", [_json(request["messages"])])]),
+        section("As JSON", [text("messages", [_json(_entries(request))])]),
     ]
     return section(f"{n}. {call.args.get('question', 'The history')}", pictures, lines=[call.next_line])
+
+
+def _entries(request: Any) -> Any:
+    return request["input"] if "input" in request else request["messages"]
 
 
 def _refusal(run: Run, call: Call) -> str:

@@ -1,4 +1,4 @@
-"""`ragkit eval DOCS TESTS`, or `python3 -m ragkit eval DOCS TESTS`: the Lab's comparison, from a terminal."""
+"""The command `ragkit`, or `python3 -m ragkit`: `eval` is the Lab's comparison, and `mcp` serves a folder's search."""
 
 import argparse
 import asyncio
@@ -8,18 +8,22 @@ import math
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
+from . import mcp_server
 from .embeddings import EmbeddingError
+from .index import Index
 from .lab import report
 from .lab.advice import TARGET, advise, tally
 from .lab.agent import MODES, Config
 from .lab.bench import Bench
-from .lab.documents import read_documents, text_size
+from .lab.documents import read_documents, text_size, well_formed
 from .lab.limits import Refused, check_file, check_text
 from .lab.sources import match
 from .lab.testset import read_test_set
+from .tools import Registry, search_tool
 
 JSON_VERSION = 1
 AS_MODULE = "python3 -m ragkit"
@@ -46,8 +50,9 @@ def text_encoding(name: str) -> str:
 
 
 def parse(arguments: Sequence[str], program: str = AS_MODULE) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog=program, description="Measure retrieval on your own documents.")
-    command = parser.add_subparsers(required=True, dest="command").add_parser(
+    parser = argparse.ArgumentParser(prog=program, description="Measure or serve retrieval on your own documents.")
+    commands = parser.add_subparsers(required=True, dest="command")
+    command = commands.add_parser(
         "eval",
         help="compare searches, with and without the loop, on a test set",
         epilog="Exits with 0, with 1 if recall is under --fail-under, or with 2 if an input is refused.",
@@ -63,6 +68,10 @@ def parse(arguments: Sequence[str], program: str = AS_MODULE) -> argparse.Namesp
     option("--chunk-size", metavar="WORDS", type=int, help=f"0 keeps documents whole ({Config.chunk_size}; SQuAD: 0)")
     option("--threshold", type=share, default=Config.threshold, help="the closeness needed to answer (%(default)s)")
     option("--target", type=share, default=TARGET, help="the share right that meets the test set (%(default)s)")
+    option("--encoding", metavar="NAME", type=text_encoding, help="that of every file (detected for each)")
+    option = commands.add_parser("mcp", help="serve a search of a folder to an agent, over MCP on stdio").add_argument
+    option("docs", metavar="DOCS", type=Path, help="a folder of text, Markdown and HTML, by its full path")
+    option("--about", metavar="TEXT", help="what the documents cover, so that the model knows when to search them")
     option("--encoding", metavar="NAME", type=text_encoding, help="that of every file (detected for each)")
     return parser.parse_args(arguments)
 
@@ -110,6 +119,27 @@ def evaluate(options: argparse.Namespace) -> int:
     return 0
 
 
+def serve_folder(options: argparse.Namespace) -> int:
+    """Index the documents, and serve their search until the client leaves. Raises Refused."""
+    mcp_server.require_sdk()
+    # A client starts this command with no shell, and in a folder of its own choice.
+    folder = options.docs.expanduser().absolute()
+    documents, skipped = read_documents(folder, encoding=options.encoding)
+    for name, reason in skipped.items():
+        complain(f"Left out {name}: {reason}")
+    if not documents:
+        raise Refused(f"{folder} has no text, Markdown or HTML file to search. Name a folder that has.")
+    index = Index()
+    for name, text in documents.items():
+        index.add(text, name)
+    search = search_tool(index)
+    about = f"The documents are about: {options.about}" if options.about else f"They are in the folder {folder.name}."
+    complain(f"Serving a search of {folder} over MCP. Documents: {len(documents):,}.")
+    with suppress(KeyboardInterrupt):
+        mcp_server.serve(Registry([search._replace(description=f"{search.description} {well_formed(about)}")]))
+    return 0
+
+
 def complain(message: str) -> None:
     """Print to standard error without control characters, so that a file's name cannot command the terminal."""
     print(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "?", message), file=sys.stderr)
@@ -119,7 +149,7 @@ def main(arguments: Sequence[str], program: str = AS_MODULE) -> int:
     """Run the command, and return its exit status. `program` is its name in the usage text."""
     options = parse(arguments, program)
     try:
-        return evaluate(options)
+        return evaluate(options) if options.command == "eval" else serve_folder(options)
     except (Refused, EmbeddingError, ModuleNotFoundError) as error:
         complain(str(error))
     except OSError as error:

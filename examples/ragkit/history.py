@@ -1,4 +1,4 @@
-"""The two wire formats, from the service's side: read a request, and reject a history that breaks the rules.
+"""The wire formats, from the service's side: read a request, and reject a history that breaks the rules.
 
 The SDKs send any list of messages that they are given. It is the service that answers 400, and so does the fake model.
 The rules are the services'; the wording is ours.
@@ -102,6 +102,45 @@ def read_openai(request: Json) -> Chat:
     return Chat(system, question, tools, turns)
 
 
+def read_responses(request: Json) -> Chat:
+    """Read a Responses request, or raise BadRequest. This service stores nothing."""
+    for name in ("messages", "system", "max_tokens", "max_completion_tokens"):
+        _require(name not in request, f"{name} is not a parameter of the Responses API")
+    tools = []
+    for n, tool in enumerate(request.get("tools", ())):
+        _require(tool.get("type") == "function" and "function" not in tool, f"tools.{n} needs type, and name beside it")
+        tools.append(_tool(tool, "parameters", n))
+    items: Any = request.get("input")
+    items = [{"role": "user", "content": items}] if isinstance(items, str) else items
+    _require(isinstance(items, list) and items, "input must be text, or a list with at least one item")
+    question, turns = "", list[list[Exchange]]()
+    waiting: dict[str, ToolCall] = {}
+
+    for n, item in enumerate(items):
+        at, kind = f"input.{n}", item.get("type", "message")
+        if kind == "function_call_output":
+            exchange = _answer(waiting, {**item, "content": item["output"]}, "call_id", at)
+            turns[-1].append(exchange)
+        elif kind == "function_call":
+            _require(isinstance(item.get("arguments"), str), f"{at}: arguments must be a string")
+            _require(item["call_id"] not in waiting, f"{at}: the call id {item['call_id']} is used twice")
+            turns += [] if waiting else [[]]
+            waiting[item["call_id"]] = parse_call(item["call_id"], item["name"], item["arguments"])
+        elif kind == "reasoning":
+            _require(
+                item.get("encrypted_content"), f"{at}: nothing is stored, so reasoning needs its encrypted_content"
+            )
+        else:
+            _require(kind == "message", f"{at}: there is no item type {kind}")
+            _require(item["role"] in ("user", "assistant", "system", "developer"), f"{at}: no role {item['role']}")
+            _require("tool_calls" not in item, f"{at}: each call is an item of its own")
+            if item["role"] == "user":
+                _require(not waiting, f"{at}: no tool output for {', '.join(waiting)}")
+                question, turns = _text(item["content"], at), []
+    _require(not waiting, f"the input ends with no tool output for {', '.join(waiting)}")
+    return Chat(request.get("instructions") or "", question, tools, turns)
+
+
 def _anthropic_turns(messages: list[Json]) -> list[tuple[int, str, list[Json]]]:
     """Neighbouring messages of one role are joined into one turn, as the service joins them."""
     turns: list[tuple[int, str, list[Json]]] = []
@@ -161,7 +200,7 @@ def _text(content: Any, at: str) -> str:
     if isinstance(content, str):
         return content
     _require(isinstance(content, list), f"{at}: content must be text or a list of blocks")
-    return "".join(block["text"] for block in content if block["type"] == "text")
+    return "".join(block["text"] for block in content if block["type"] in ("text", "input_text"))
 
 
 def _require(holds: object, rule: str) -> None:

@@ -11,23 +11,37 @@ from typing import Any, NamedTuple
 
 from .loop import ModelError
 from .providers import Endpoint
+from .service_errors import ServiceError, error_in, is_too_deep, window_warning
 from .tools import Json
 
 RETRIES = 2
-LONGEST_WAIT = 60
+LONGEST_WAIT, DAY = 60, 86_400
+TOKEN_LIMITS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 SHORTEST_SECRET = 8  # below this a key is a placeholder, such as "x", and hiding it would mangle the reply
 
 
 class _Response(NamedTuple):
     status: int
     retry_after: str
-    body: str
+    should_retry: str
+    body: Any  # None if it is not JSON
+
+    @property
+    def error(self) -> ServiceError | None:
+        return error_in(self.body, has_failed=self.status != 200)
+
+    @property
+    def may_pass(self) -> bool:
+        """Whether the same request may work after a wait."""
+        is_lasting = self.should_retry == "false" or (self.error is not None and self.error.is_about_money)
+        return (self.status in (408, 409, 429) or self.status >= 500) and not is_lasting
 
 
 class LiveModel:
     """A real model as a function from a request to a response. A failure raises ModelError.
 
-    It makes at most `max_calls` requests in its life, retries included. `notify` is told of each wait.
+    It makes at most `max_calls` requests in its life, retries included. `notify` is told of each wait, and of a prompt
+    that may have been cut. `max_tokens` replaces each request's limit on the reply.
     """
 
     def __init__(
@@ -36,9 +50,12 @@ class LiveModel:
         max_calls: int = 20,
         timeout: float = 120,
         notify: Callable[[str], object] = lambda _: None,
+        max_tokens: int | None = None,
     ) -> None:
+        self.max_tokens = max_tokens
         self.endpoint, self.max_calls, self.timeout, self.notify = endpoint, max_calls, timeout, notify
         self.calls = 0
+        self._has_warned = False
         # Build an opener that follows no redirect, so that the key is never sent on to another address.
         self._opener = urllib.request.OpenerDirector()
         self._opener.add_handler(urllib.request.HTTPHandler())
@@ -47,12 +64,13 @@ class LiveModel:
             self._opener.add_handler(urllib.request.ProxyHandler())
 
     def __call__(self, request: Json) -> Json:
-        limit = self.endpoint.provider.token_limit
-        body = {limit if name == "max_completion_tokens" else name: value for name, value in request.items()}
+        body = {name: value for name, value in request.items() if name not in TOKEN_LIMITS}
+        if limit := self.max_tokens or next((request[name] for name in TOKEN_LIMITS if name in request), None):
+            body[self.endpoint.provider.token_limit] = limit
         data = json.dumps({**body, "model": self.endpoint.model}).encode()
         response = self._post(data)
         for attempt in range(1, RETRIES + 1):
-            if response.status not in (408, 409, 429) and response.status < 500:
+            if not response.may_pass:
                 break
             asked = retry_after(response.retry_after)
             wait = 2**attempt if asked is None else asked
@@ -61,12 +79,17 @@ class LiveModel:
             self.notify(f"The service answered {response.status}. Trying again in {wait} s.")
             time.sleep(wait)
             response = self._post(data)
-        if response.status != 200:
+        if response.status != 200 or response.error:
             raise ModelError(self._explain(response))
-        try:
-            parsed: Json = json.loads(response.body)
-        except ValueError:
-            raise ModelError(f"{self.endpoint.url} did not answer with JSON. Check that it is the API.") from None
+        if response.body is None:
+            raise ModelError(
+                f"{self.endpoint.url} did not answer with JSON that can be read. Check that it is the API."
+            )
+        may_be_ollama = not self.endpoint.provider.base_url and not self._has_warned
+        if may_be_ollama and (warning := window_warning(len(json.dumps(body, ensure_ascii=False)), response.body)):
+            self._has_warned = True
+            self.notify(warning)
+        parsed: Json = response.body
         return parsed
 
     def _post(self, data: bytes) -> _Response:
@@ -77,6 +100,8 @@ class LiveModel:
         headers = {"Content-Type": "application/json", "User-Agent": "ragkit", **self.endpoint.provider.headers}
         if key:
             headers["Authorization"] = f"Bearer {key}"  # both providers take the key this way
+        if self.endpoint.workspace:
+            headers["anthropic-workspace-id"] = self.endpoint.workspace
         try:
             with self._opener.open(urllib.request.Request(url, data, headers), timeout=self.timeout) as response:
                 body = response.read().decode(errors="replace")
@@ -87,7 +112,8 @@ class LiveModel:
                 raise ModelError(f"No reply from {url} within {self.timeout:g} s. {cure}") from None
             raise ModelError(f"Could not reach {url} ({reason}). Check the address, and that it is running.") from None
         hidden = body.replace(key, "[key]") if len(key) >= SHORTEST_SECRET else body
-        return _Response(response.status, response.headers.get("Retry-After", ""), hidden)
+        wait, should_retry = (response.headers.get(name, "") for name in ("Retry-After", "X-Should-Retry"))
+        return _Response(response.status, wait, should_retry, _parsed(hidden))
 
     def _explain(self, response: _Response) -> str:
         status, prefix = response.status, self.endpoint.provider.variables
@@ -97,10 +123,21 @@ class LiveModel:
             return (
                 f"The address redirects ({status}), and the key is not sent on. Put the new one in {prefix}_BASE_URL."
             )
-        if status == 429:
+        error = response.error
+        if status == 402 or (error and error.is_about_money):
+            problem = f"The account is out of credit or at its spending limit ({status}). See its billing settings."
+        elif status == 200:
+            problem = "The service answered with an error."
+        elif response.should_retry == "false" and (status == 429 or status >= 500):
+            problem = f"The service says that trying again will not help ({status}). Check the account's limits."
+        elif status == 429:
             wait = retry_after(response.retry_after)
-            cure = f"Wait {f'{wait} s' if wait else 'a minute'} and run it again, or check the account's credit."
-            problem = f"The rate limit was reached (429). {cure}"
+            pause = "a minute" if not wait else f"{wait} s" if wait < DAY else "more than a day"
+            problem = f"The rate limit was reached (429). Wait {pause} and run it again, or check the account's credit."
+        elif error and "anthropic-workspace-id" in error.words:
+            problem = f"The key needs a workspace ({status}). Set ANTHROPIC_WORKSPACE_ID to its id."
+        elif error and "/responses" in error.words and self.endpoint.provider.wire.name == "openai":
+            problem = f"This model needs the Responses format ({status}). Use --live responses."
         elif status == 403:
             problem = "The key may not do this (403). Check that its account has access to the model."
         elif status == 404:
@@ -109,8 +146,7 @@ class LiveModel:
             problem = f"The service failed or is overloaded ({status}). Try again later."
         else:
             problem = f"The request was refused ({status}). Check the model's name, and that it can use tools."
-        said = _error_message(response.body)
-        return f"{problem} The service said: {said}" if said else problem
+        return f"{problem} The service said: {error.words}" if error else problem
 
 
 def retry_after(header: str) -> int | None:
@@ -119,12 +155,17 @@ def retry_after(header: str) -> int | None:
         return max(0, math.ceil(float(header)))
     except (ValueError, OverflowError):
         date = parsedate_tz(header)
-        return None if date is None else max(0, math.ceil(mktime_tz(date) - time.time()))
-
-
-def _error_message(body: str) -> str:
+    if date is None:
+        return None
     try:
-        error: Any = json.loads(body)["error"]
-        return str(error["message"] if isinstance(error, dict) else error)[:300]
-    except (ValueError, LookupError, TypeError):
-        return ""
+        return max(0, math.ceil(mktime_tz(date) - time.time()))
+    except (ValueError, OverflowError):  # a year that no calendar has
+        return DAY
+
+
+def _parsed(text: str) -> Any:
+    try:
+        body = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    return None if is_too_deep(body) else body

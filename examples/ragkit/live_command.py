@@ -25,11 +25,14 @@ def main(agent: Agent, args: Sequence[str]) -> int:
     parser.add_argument("--model", help="default: ANTHROPIC_MODEL or OPENAI_MODEL")
     parser.add_argument("--question", action="append", help="ask this in place of the lesson's questions")
     parser.add_argument("--max-calls", type=int, default=20, help="the most requests to make (default: 20)")
+    parser.add_argument("--max-tokens", type=int, help="the most tokens in a reply (default: the agent's own limit)")
     parser.add_argument("--timeout", type=float, default=120, help="seconds to wait for a reply (default: 120)")
     options = parser.parse_args(args)
     questions = options.question or agent.questions
     if options.max_calls < 1 or not 0 < options.timeout <= 3600:
         parser.error("--max-calls must be at least 1, and --timeout above 0 and at most 3600")
+    if options.max_tokens is not None and options.max_tokens < 1:
+        parser.error("--max-tokens must be at least 1")
     if not all(question.strip() for question in questions):
         parser.error("--question is empty")
     try:
@@ -38,13 +41,16 @@ def main(agent: Agent, args: Sequence[str]) -> int:
         _say(str(error))
         return 2
 
-    wire, model = endpoint.provider.wire, LiveModel(endpoint, options.max_calls, options.timeout, _say)
+    wire = endpoint.provider.wire
+    model = LiveModel(endpoint, options.max_calls, options.timeout, _say, options.max_tokens)
     print(f"Live: {endpoint.model} at {endpoint.url}, with at most {model.max_calls} model calls.")
     try:
         for question in questions:
             print(f"\n{question}\n  Fake\n{_indented(report(agent.ask_fake(question, wire)))}", flush=True)
             outcome = run(agent.conversation(question, wire), model)
             print(f"  Live, unverified\n{_indented(report(outcome))}")
+            if outcome.stop == "cut_off":
+                print("    The option --max-tokens raises it.")
     except ModelError as error:
         _say(str(error))
         return 1

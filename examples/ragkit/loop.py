@@ -7,6 +7,7 @@ model, an SDK's client, or a browser's `fetch`, which can only be awaited.
 from collections.abc import Awaitable, Callable, Generator
 from typing import NamedTuple
 
+from .service_errors import MAX_WORDS, error_in
 from .tools import Json, Toolbox, crashed, failure
 from .wire import ANTHROPIC, Exchange, Reply, ToolCall, Wire, encode
 
@@ -72,6 +73,8 @@ def converse(
 
     def end(stop: str) -> Outcome:
         why = WHY[stop].format(steps=len(replies), reason=replies[-1].reason)
+        if stop == "refused" and replies[-1].text.strip():
+            why += f" It said: {replies[-1].text.strip()[:MAX_WORDS]}"
         return Outcome(answer if stop == "answered" else "", stop, why, replies, exchanges, messages)
 
     for step in range(1, max_steps + 1):
@@ -82,8 +85,7 @@ def converse(
         answer += reply.text
         if (reply.stop == "tools") != bool(reply.calls) or (reply.stop == "answered" and not answer.strip()):
             return end("malformed")
-        if reply.calls or reply.message.get("content"):  # an empty message would be rejected
-            messages.append(reply.message)
+        messages += reply.added
         if reply.stop == "answered":
             return end("answered")
         if reply.stop == "paused":
@@ -140,6 +142,8 @@ async def run_async(conversation: Conversation, model: Callable[[Json], Awaitabl
 
 
 def _read(wire: Wire, response: Json) -> Reply:
+    if error := error_in(response):
+        raise ModelError(f"The service answered with an error: {error.words}")
     try:
         return wire.read(response)
     except (LookupError, TypeError, AttributeError) as error:

@@ -51,6 +51,7 @@ class Endpoint:
     base_url: str
     model: str
     key: str = field(default="", repr=False)
+    workspace: str = ""  # Anthropic's id of one, for a key that can act in several
 
     def __post_init__(self) -> None:
         prefix = self.provider.variables
@@ -61,6 +62,8 @@ class Endpoint:
             raise SettingError(f"No model is named. Add --model NAME, or set {prefix}_MODEL.")
         if not re.fullmatch(r"[!-~]*", self.key):
             raise SettingError(f"{prefix}_API_KEY holds a space or a character that no key has. Copy the key again.")
+        if not re.fullmatch(r"[!-~]*", self.workspace):
+            raise SettingError("ANTHROPIC_WORKSPACE_ID holds a space or a character that no id has. Copy it again.")
         if self.key and urlsplit(self.base_url).scheme == "http" and not self.is_local:
             raise SettingError(f"Over http, others could read the key. Use https, or unset {prefix}_API_KEY.")
 
@@ -98,7 +101,11 @@ def from_environment(environ: Mapping[str, str], name: str | None = None, model:
     base_url = values.get(f"{prefix}_BASE_URL") or provider.base_url
     if not keys[prefix] and base_url and base_url.rstrip("/") == provider.base_url:
         raise SettingError(f"Set {prefix}_API_KEY to a key from your account.")
-    return Endpoint(provider, base_url, model or values.get(f"{prefix}_MODEL", ""), keys[prefix])
+    if base_url.rstrip("/") == provider.base_url:
+        # OpenAI's current models take tools only in the Responses format, which a gateway may not speak.
+        provider = PROVIDERS[_TABLE[name].get("atOwnAddress", name)]
+    workspace = values.get("ANTHROPIC_WORKSPACE_ID", "") if prefix == "ANTHROPIC" else ""
+    return Endpoint(provider, base_url, model or values.get(f"{prefix}_MODEL", ""), keys[prefix], workspace)
 
 
 def _is_plain_address(address: str) -> bool:

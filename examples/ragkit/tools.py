@@ -35,7 +35,7 @@ class Tool(NamedTuple):
 
     @property
     def definition(self) -> Json:
-        """All that the model learns of the tool. This is Anthropic's shape; `openai_definition` makes the other."""
+        """All that the model learns of the tool. This is Anthropic's shape; the others are made from it."""
         return {"name": self.name, "description": self.description, "input_schema": self.schema}
 
 
@@ -116,6 +116,11 @@ def openai_definition(definition: Json) -> Json:
     """A tool's definition, turned from Anthropic's shape into OpenAI's."""
     function = {key: definition[key] for key in ("name", "description")}
     return {"type": "function", "function": {**function, "parameters": definition["input_schema"]}}
+
+
+def responses_definition(definition: Json) -> Json:
+    """The same for OpenAI's Responses API. Strict mode would make every argument a required one, so it is off."""
+    return {"type": "function", **openai_definition(definition)["function"], "strict": False}
 
 
 def as_claude_tool(index: Index) -> Json:

@@ -1,4 +1,4 @@
-"""The two wire formats, from the agent's side: Anthropic Messages and OpenAI Chat Completions.
+"""The wire formats, from the agent's side: Anthropic Messages, OpenAI Chat Completions and OpenAI Responses.
 
 A request is the JSON body without `model`, which whoever sends it adds. It sets no sampling parameter: the Messages
 API no longer has any.
@@ -8,7 +8,7 @@ import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
-from .tools import Json, openai_definition
+from .tools import Json, openai_definition, responses_definition
 
 
 class ToolCall(NamedTuple):
@@ -32,13 +32,20 @@ class Exchange(NamedTuple):
 
 
 class Reply(NamedTuple):
-    """A model's response, in the same terms for both formats."""
+    """A model's response, in the same terms for every format."""
 
     message: Json  # to replay in the next request
     text: str
     calls: list[ToolCall]
-    stop: str  # in our words, which are the same for both formats
+    stop: str  # in our words, which are the same for every format
     reason: str | None  # in the service's words
+
+    @property
+    def added(self) -> list[Json]:
+        """What it adds to the history. In the Responses format, `message` holds a list of items, as `output`."""
+        if "output" in self.message:
+            return list(self.message["output"])
+        return [self.message] if self.calls or self.message.get("content") else []  # an empty one would be rejected
 
 
 class Wire(Protocol):
@@ -69,6 +76,11 @@ OPENAI_STOPS = {
     "length": "cut_off",
     "content_filter": "refused",
     "function_call": "malformed",  # the reply to `functions`, an older parameter that we never send
+}
+RESPONSES_STOPS = {  # its `status` or, if that is "incomplete", the reason that it gives
+    "completed": "answered",
+    "max_output_tokens": "cut_off",
+    "content_filter": "refused",
 }
 
 
@@ -104,13 +116,17 @@ class OpenAIWire:
 
     def read(self, response: Json) -> Reply:
         choice = response["choices"][0]
-        message, reason = _filled(**choice["message"]), choice.get("finish_reason")
+        # Replayed whole, since some servers insist on a field such as `reasoning_content` even when it is empty.
+        message = {key: value for key, value in choice["message"].items() if value is not None}
+        reason = choice.get("finish_reason")
         message.pop("annotations", None)  # a field of replies only
+        if not message.get("tool_calls"):
+            message.pop("tool_calls", None)  # an empty list would be rejected
         calls = [
             parse_call(call["id"], call["function"]["name"], call["function"].get("arguments"))
             for call in message.get("tool_calls", ())
         ]
-        stop = "refused" if "refusal" in message else OPENAI_STOPS.get(reason or "", "unknown")
+        stop = "refused" if message.get("refusal") else OPENAI_STOPS.get(reason or "", "unknown")
         if calls and stop == "answered":
             stop = "tools"  # some compatible servers say "stop" after a tool call
         text = message.get("content") or message.get("refusal", "")
@@ -123,9 +139,41 @@ class OpenAIWire:
         return [{"role": "tool", "tool_call_id": call.id, "content": encode(result)} for call, result in exchanges]
 
 
+class ResponsesWire:
+    """Here the history is a flat list of items: a message, a piece of reasoning, a call or a call's output."""
+
+    name = "responses"
+
+    def request(self, system: str, messages: Sequence[Json], tools: Sequence[Json], max_tokens: int) -> Json:
+        definitions = [responses_definition(tool) for tool in tools]
+        body = _filled(max_output_tokens=max_tokens, instructions=system, tools=definitions, input=list(messages))
+        return {**body, "store": False}  # or the service would keep the conversation, with the passages in it
+
+    def read(self, response: Json) -> Reply:
+        items = response["output"]
+        reason = (response.get("incomplete_details") or {}).get("reason") or response.get("status")
+        calls = [parse_call(i["call_id"], i["name"], i.get("arguments")) for i in items if i["type"] == "function_call"]
+        said = [item for item in items if item["type"] == "message"]
+        final = [item for item in said if item.get("phase") != "commentary"]
+        parts = [part for item in (said if calls else final) for part in item["content"]]
+        refusal = "".join(part["refusal"] for part in parts if part["type"] == "refusal")
+        text = refusal or "".join(part["text"] for part in parts if part["type"] == "output_text")
+        stop = "refused" if refusal else RESPONSES_STOPS.get(reason or "", "unknown")
+        if stop == "answered" and (calls or (said and not final)):
+            stop = "tools" if calls else "paused"  # no status says that it wants a tool, or has only thought aloud
+        # Replayed whole: the encrypted reasoning, and each message's `phase`, must go back unchanged.
+        return Reply({"output": items}, text, calls, stop, reason)
+
+    def results(self, exchanges: Sequence[Exchange]) -> list[Json]:
+        return [
+            {"type": "function_call_output", "call_id": call.id, "output": encode(result)} for call, result in exchanges
+        ]
+
+
 ANTHROPIC: Wire = AnthropicWire()
 OPENAI: Wire = OpenAIWire()
-WIRES = {wire.name: wire for wire in (ANTHROPIC, OPENAI)}
+RESPONSES: Wire = ResponsesWire()
+WIRES = {wire.name: wire for wire in (ANTHROPIC, OPENAI, RESPONSES)}
 
 
 def parse_call(call_id: str, name: str, arguments: Any) -> ToolCall:

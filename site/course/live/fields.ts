@@ -1,5 +1,5 @@
 // The panel's inputs. They are in no form and have no names, so the browser has nothing to submit, save or restore.
-import { PROVIDERS, providerNamed, RANGES, type Typed } from "./settings";
+import { PROVIDERS, providerNamed, RANGES, type Typed, USUAL_TOKENS } from "./settings";
 
 const { h } = Playground;
 
@@ -8,7 +8,9 @@ const LABELS: Typed = {
   address: "Address",
   model: "Model",
   key: "API key",
+  workspace: "Workspace id (only if the key needs one)",
   maxCalls: "Cap on model calls",
+  maxTokens: "Limit on a reply (max_tokens)",
   timeout: "Time-out, in seconds",
   question: "Your own question, in place of the lesson's (optional)",
 };
@@ -26,7 +28,9 @@ export class Fields {
     address: text(),
     model: text(),
     key: text("password"),
+    workspace: text(),
     maxCalls: number(20, RANGES.maxCalls),
+    maxTokens: number(USUAL_TOKENS, RANGES.maxTokens),
     timeout: number(120, RANGES.timeout),
     question: text(),
   };
@@ -62,7 +66,8 @@ export class Fields {
   /** Resets the address, the model and the key, so that one provider's key never goes to another. */
   private startAfresh(): void {
     this.inputs.address.value = providerNamed(this.inputs.provider.value).address;
-    this.inputs.model.value = "";
+    this.inputs.model.value = this.inputs.workspace.value = "";
+    this.inputs.workspace.parentElement?.toggleAttribute("hidden", this.inputs.provider.value !== "anthropic");
     this.forgetKey();
   }
 }

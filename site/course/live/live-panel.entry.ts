@@ -87,6 +87,7 @@ class LivePanel extends Component {
     if (problem) this.say(problem, "bad");
     else if (outcome.kind === "stopped") this.say(`Stopped. ${calls}`);
     else this.say(`Finished. ${calls} Nothing has checked the live answers, and another run may differ.`);
+    if (client.warning) this.status.append(h("p", { class: "pg-notice" }, client.warning));
     this.setState(problem ? "error" : outcome.kind === "stopped" ? "stopped" : "done");
   }
 

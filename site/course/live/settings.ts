@@ -1,11 +1,15 @@
 // What the learner chose, checked. examples/ragkit/providers.py is the terminal's side of this.
 import table from "../../../examples/ragkit/providers.json";
+import { isLocal } from "./failures";
 
 export interface Provider {
   label: string;
   /** The name of its wire format in ragkit. */
   wire: string;
   address: string;
+  hosted: boolean;
+  /** The provider that takes its place at that address. */
+  atOwnAddress?: string;
   path: string;
   /** Its name for the limit on a reply's length. */
   tokenLimit: string;
@@ -16,16 +20,23 @@ export interface Provider {
 
 export const PROVIDERS = table satisfies Record<string, Provider>;
 
-export const RANGES = { maxCalls: [1, 100], timeout: [1, 600] } as const;
+export const USUAL_TOKENS = 4096;
+export const RANGES = { maxCalls: [1, 100], maxTokens: [1, 128_000], timeout: [1, 600] } as const;
+const NUMBERS = { maxCalls: "The cap on model calls", maxTokens: "The limit on a reply", timeout: "The time-out" };
 
-export type Typed = Record<"provider" | "address" | "model" | "key" | "maxCalls" | "timeout" | "question", string>;
+export type Typed = Record<
+  "provider" | "address" | "model" | "key" | "workspace" | keyof typeof RANGES | "question",
+  string
+>;
 
 export interface Settings {
   provider: Provider;
   url: URL;
   model: string;
   key: string;
+  workspace: string;
   maxCalls: number;
+  maxTokens: number;
   /** Seconds. */
   timeout: number;
   question: string;
@@ -44,17 +55,27 @@ export const providerNamed = (name: string): Provider => PROVIDERS[name as keyof
 
 /** The settings that the fields hold. Throws a SettingError that names the first wrong field. */
 export function checked(typed: Typed): Settings {
-  const provider = providerNamed(typed.provider);
+  const chosen = providerNamed(typed.provider);
+  // OpenAI's current models take tools only in the Responses format, which a gateway may not speak.
+  const isOwnAddress = typed.address.replace(/\/+$/, "") === chosen.address;
+  const provider = isOwnAddress && chosen.atOwnAddress ? providerNamed(chosen.atOwnAddress) : chosen;
   const url = endpoint(typed.address, provider);
-  const { model, key, question } = typed;
+  const { model, key, workspace, question } = typed;
   if (!model) throw new SettingError("model", "Name a model, as the provider's list of models spells it.");
   if (!key && url.protocol === "https:" && url.origin === new URL(provider.address).origin)
-    throw new SettingError("key", `${provider.label} needs a key. Make one in your account there, and paste it in.`);
+    throw new SettingError("key", `${chosen.label} needs a key. Make one in your account there, and paste it in.`);
   if (/[^!-~]/.test(key))
     throw new SettingError("key", "The key holds a space or a character that no key has. Copy it again.");
-  if (key && url.protocol === "http:" && !/^(localhost|\[::1\]|127(\.\d+){3})$/.test(url.hostname))
+  if (/[^!-~]/.test(workspace))
+    throw new SettingError("workspace", "The workspace holds a space or a character that no id has. Copy it again.");
+  if (key && url.protocol === "http:" && !isLocal(url))
     throw new SettingError("address", "Over http, others could read the key. Use https, or leave the key empty.");
-  return { provider, url, model, key, question, maxCalls: whole(typed, "maxCalls"), timeout: whole(typed, "timeout") };
+  const limits = {
+    maxCalls: whole(typed, "maxCalls"),
+    maxTokens: whole(typed, "maxTokens"),
+    timeout: whole(typed, "timeout"),
+  };
+  return { provider, url, model, key, workspace, question, ...limits };
 }
 
 function endpoint(address: string, { path, address: example }: Provider): URL {
@@ -72,6 +93,5 @@ function whole(typed: Typed, field: keyof typeof RANGES): number {
   const [low, high] = RANGES[field];
   const value = Number(typed[field]);
   if (Number.isInteger(value) && value >= low && value <= high) return value;
-  const name = field === "maxCalls" ? "The cap on model calls" : "The time-out";
-  throw new SettingError(field, `${name} must be a whole number from ${low} to ${high}.`);
+  throw new SettingError(field, `${NUMBERS[field]} must be a whole number from ${low} to ${high}.`);
 }

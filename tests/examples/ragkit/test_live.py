@@ -14,6 +14,8 @@ from tests.model_server import HANG, KEY, Canned, model_server, refusal
 from tests.office import ONE_ANSWER, ONE_PART, TOOLBOX
 from tests.support import ROOT, command
 
+SPEND_CAP = {"type": "rate_limit_error", "message": "Capped", "details": {"error_code": "enforced_spend_limit_reached"}}
+
 
 @pytest.fixture
 def server():
@@ -68,6 +70,14 @@ def test_retry_after_is_honoured_and_otherwise_it_backs_off(server, waits):
         ([refusal(403)], "has access to the model", []),
         ([refusal(400, f"Bad header {KEY}")], r"can use tools. The service said: Bad header \[key\]", []),
         ([Canned(200, "<html>")], "did not answer with JSON", []),
+        ([Canned(200, {"error": {"message": "Upstream down"}})], "with an error. The service said: Upstream down", []),
+        ([Canned(400, [{"error": {"message": "In a list"}}])], "said: In a list", []),
+        ([Canned(402, {"message": "Top up"})], r"out of credit .*\(402\).* said: Top up", []),
+        ([Canned(429, {"error": SPEND_CAP})], r"spending limit \(429\).* said: Capped", []),
+        ([refusal(429, X_Should_Retry="false")], "trying again will not help", []),
+        ([refusal(429, Retry_After="Fri, 31 Dec 99999 23:59:59 GMT")], "Wait more than a day", []),
+        ([refusal(400, "Send anthropic-workspace-id")], "Set ANTHROPIC_WORKSPACE_ID", []),
+        *(([Canned(200, '{"content":' + "[" * n + "]" * n + "}")], "JSON that can be read", []) for n in (900, 5000)),
         ([HANG], "within 0.2 s. Try again, or allow longer with --timeout", []),
     ],
 )
@@ -111,7 +121,7 @@ def test_retry_after_in_all_its_forms():
     [
         ({"ANTHROPIC_API_KEY": " k\r\n"}, "anthropic", "https://api.anthropic.com/v1/messages", "k"),
         ({"ANTHROPIC_AUTH_TOKEN": "t"}, "anthropic", "https://api.anthropic.com/v1/messages", "t"),
-        ({"OPENAI_API_KEY": "k", "ANTHROPIC_API_KEY": ""}, "openai", "https://api.openai.com/v1/chat/completions", "k"),
+        ({"OPENAI_API_KEY": "k", "ANTHROPIC_API_KEY": ""}, "responses", "https://api.openai.com/v1/responses", "k"),
         ({"OPENAI_BASE_URL": "http://box:8/v1/"}, "compatible", "http://box:8/v1/chat/completions", ""),
         ({"OPENAI_BASE_URL": "http://box/v1/chat/completions"}, "compatible", "http://box/v1/chat/completions", ""),
     ],
@@ -169,3 +179,27 @@ def test_the_terminal_reports_a_failure_without_a_traceback(server, arguments, v
 def test_nothing_is_sent_without_live(server):
     assert agent(server, "anthropic", "conversation").returncode == 0
     assert server.seen == []
+
+
+def test_a_gateway_keeps_chat_completions_and_is_told_when_its_model_needs_responses(server):
+    server.script = [refusal(400, "Tools are not supported in /v1/chat/completions. Use /v1/responses.")]
+    assert "Use --live responses." in agent(server, "openai", "--live", "openai").stdout
+    result = agent(server, "openai", "--live", "responses", "--question", "When is the canteen open?")
+    assert (result.returncode, result.stdout.count("11:30")) == (0, 2)
+    assert [seen.path for seen in server.seen] == ["/v1/chat/completions", "/v1/responses", "/v1/responses"]
+
+
+def test_the_workspace_and_the_limit_on_a_reply_can_be_set(server):
+    result = agent(server, "anthropic", "--live", "--max-tokens", "2", ANTHROPIC_WORKSPACE_ID="wrkspc_1")
+    assert "The option --max-tokens raises it." in result.stdout
+    assert (server.seen[0].headers["anthropic-workspace-id"], server.seen[0].body["max_tokens"]) == ("wrkspc_1", 2)
+
+
+@pytest.mark.parametrize(("words", "read", "warns"), [(100, 120, False), (6000, 2050, True), (6000, 6100, False)])
+def test_a_prompt_that_a_local_server_may_have_cut_gets_a_warning(server, words, read, warns):
+    said = []
+    model = LiveModel(Endpoint(PROVIDERS["compatible"], server.base_url("openai"), "m"), notify=said.append)
+    server.script = [Canned(200, {"usage": {"prompt_tokens": read}})] * 2
+    for _ in range(2):
+        model({"messages": [{"role": "user", "content": "word " * words}]})
+    assert ["OLLAMA_CONTEXT_LENGTH" in warning for warning in said] == [True] * warns

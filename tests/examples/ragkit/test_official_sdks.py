@@ -15,18 +15,20 @@ from anthropic.types.message_create_params import MessageCreateParamsNonStreamin
 from openai.types.chat import ChatCompletion, ChatCompletionFunctionToolParam
 from openai.types.chat.chat_completion import Choice
 from openai.types.chat.completion_create_params import CompletionCreateParamsNonStreaming
+from openai.types.responses import ResponseOutputItem
+from openai.types.responses.response_create_params import ResponseCreateParamsNonStreaming
 from pydantic import TypeAdapter, ValidationError
 
 from ragkit import as_claude_tool, as_claude_tool_suite, as_openai_tool
 from ragkit.live import LiveModel
 from ragkit.loop import converse, run
 from ragkit.providers import PROVIDERS, Endpoint
-from ragkit.wire import ANTHROPIC_STOPS, OPENAI_STOPS, WIRES
+from ragkit.wire import ANTHROPIC_STOPS, OPENAI_STOPS, RESPONSES_STOPS, WIRES
 from tests.model_server import KEY, model_server
 from tests.office import INDEX, TOOLBOX, TWO_ANSWERS, TWO_PARTS, opening_with
 from tests.support import ROOT, command
 
-both = pytest.mark.parametrize("name", WIRES)
+each = pytest.mark.parametrize("name", WIRES)
 
 
 @pytest.fixture
@@ -41,7 +43,8 @@ def server(monkeypatch):
 def sdk(name, server):
     if name == "anthropic":
         return anthropic.Anthropic(api_key=KEY, base_url=server.base_url(name), max_retries=0).messages.create
-    return openai.OpenAI(api_key=KEY, base_url=server.base_url(name), max_retries=0).chat.completions.create
+    client = openai.OpenAI(api_key=KEY, base_url=server.base_url(name), max_retries=0)
+    return client.responses.create if name == "responses" else client.chat.completions.create
 
 
 def plain(value):
@@ -57,7 +60,7 @@ def conforms(value, kind):
     return plain(adapter.validate_python(value)) == value
 
 
-@both
+@each
 def test_a_whole_conversation_passes_through_the_sdk_and_its_types(name, server):
     server.decide = opening_with({"query": "parking cost day"}, {"query": 7}, '{"query":', text="One moment.")
     create, responses = sdk(name, server), []
@@ -74,6 +77,9 @@ def test_a_whole_conversation_passes_through_the_sdk_and_its_types(name, server)
         if name == "anthropic":
             assert conforms(seen.body, MessageCreateParamsNonStreaming)
             assert Message.model_validate(response).role == "assistant"
+        elif name == "responses":
+            assert conforms(seen.body, ResponseCreateParamsNonStreaming)
+            assert TypeAdapter(list[ResponseOutputItem]).validate_python(response["output"])
         else:
             assert conforms(seen.body, CompletionCreateParamsNonStreaming)
             assert ChatCompletion.model_validate(response).choices
@@ -87,16 +93,16 @@ def test_the_definitions_have_the_sdks_types():
         conforms(as_openai_tool(INDEX), ToolParam)
 
 
-@both
+@each
 def test_the_sdk_sends_an_illegal_history_and_the_service_rejects_it(name, server):
     wire, create = WIRES[name], sdk(name, server)
     question = {"role": "user", "content": TWO_PARTS}
     reply = wire.read(create(model="m", **wire.request("", [question], TOOLBOX.definitions, 99)).to_dict())
     with pytest.raises((anthropic.BadRequestError, openai.BadRequestError), match="no tool"):
-        create(model="m", **wire.request("", [question, reply.message, question], TOOLBOX.definitions, 99))
+        create(model="m", **wire.request("", [question, *reply.added, question], TOOLBOX.definitions, 99))
 
 
-@both
+@each
 def test_our_client_sends_what_the_sdk_sends(name, server):
     request = next(converse(TWO_PARTS, TOOLBOX, WIRES[name]))
     sdk(name, server)(model="m", **request)
@@ -111,10 +117,10 @@ def test_every_stop_reason_is_handled_and_taught():
     assert set(ANTHROPIC_STOPS) == set(get_args(StopReason))
     assert set(OPENAI_STOPS) == set(get_args(Choice.model_fields["finish_reason"].annotation))
     lesson = (ROOT / "lessons/on-the-wire.md").read_text(encoding="utf-8")
-    assert [reason for reason in ANTHROPIC_STOPS | OPENAI_STOPS if f"`{reason}`" not in lesson] == ["function_call"]
+    assert [reason for reason in ANTHROPIC_STOPS | OPENAI_STOPS | RESPONSES_STOPS if f"`{reason}`" not in lesson] == []
 
 
-@both
+@each
 def test_the_lessons_snippet_works_as_printed(name, server, tmp_path):
     lesson = (ROOT / "lessons/on-the-wire.md").read_text(encoding="utf-8")
     for folder in ("on-the-wire", "ragkit"):

@@ -133,6 +133,37 @@ def test_the_openai_formats_and_stop(learner, server):
     assert "authorization" not in server.seen[2].headers
 
 
+def test_the_responses_format_a_higher_limit_a_workspace_and_a_short_window(learner, server):
+    panel = Panel(learner, server)
+    panel.choose("responses")
+    expect(panel.field("Workspace id")).to_be_hidden()
+    panel.field("Your own question").fill("When is the canteen open?")
+    panel.field("Limit on a reply").fill("9000")
+    panel.run("done", "Finished. Model calls: 2.")
+    expect(panel.live).to_contain_text(["11:30"])
+    path, _, body, _ = server.seen[1]
+    assert (path, body["store"], body["max_output_tokens"], body["tools"][0]["strict"]) == (
+        "/v1/responses",
+        False,
+        9000,
+        False,
+    )
+    assert [item.get("type") for item in body["input"]] == [None, "reasoning", "function_call", "function_call_output"]
+
+    panel.choose("anthropic")
+    panel.field("Workspace id").fill("wrkspc_1")
+    server.script = [Canned(200, {"error": {"message": "Upstream down"}})]
+    panel.run("error", "The service said: Upstream down")
+    assert server.seen[2].headers["anthropic-workspace-id"] == "wrkspc_1"
+
+    panel.choose("compatible")
+    panel.field("Your own question").fill("word " * 5000)
+    reply = {"message": {"role": "assistant", "content": "Eh?"}, "finish_reason": "stop"}
+    server.script = [Canned(200, {"choices": [reply], "usage": {"prompt_tokens": 2050}})]
+    panel.run("done", "OLLAMA_CONTEXT_LENGTH")
+    assert "anthropic-workspace-id" not in server.seen[3].headers
+
+
 def test_each_failure_names_its_cure(learner, server):
     panel = Panel(learner, server)
     panel.choose("openai", key="a-wrong-key")

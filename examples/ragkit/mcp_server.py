@@ -1,0 +1,52 @@
+"""Serves a toolbox over the Model Context Protocol, for an agent that somebody else wrote.
+
+The two functions that shape its messages need nothing installed. `serve` needs the official SDK, `mcp`.
+"""
+
+import asyncio
+from importlib.util import find_spec
+from typing import Any
+
+from .loop import run_tool
+from .tools import Json, Toolbox
+from .wire import ToolCall, encode
+
+NEEDS_MCP = 'Serving over MCP needs its SDK: pip install "mcp>=2.4,<3"'
+
+
+def mcp_definition(definition: Json) -> Json:
+    """A tool's definition, as an entry of the reply to `tools/list`."""
+    schema = {"type": "object", **definition["input_schema"]}
+    return {"name": definition["name"], "description": definition["description"], "inputSchema": schema}
+
+
+def mcp_result(toolbox: Toolbox, name: str, arguments: Any) -> Json:
+    """The reply to `tools/call`. A failure is a result too: the model can read that, and mend its call."""
+    result = run_tool(toolbox, ToolCall("", name, {} if arguments is None else arguments))
+    return {"content": [{"type": "text", "text": encode(result)}], "isError": result.get("ok") is False}
+
+
+def require_sdk() -> None:
+    if find_spec("mcp") is None:
+        raise ModuleNotFoundError(NEEDS_MCP, name="mcp")
+
+
+def serve(toolbox: Toolbox, name: str = "ragkit") -> None:
+    """Answer one client on standard input and output, until it closes them. Print nothing to that output before."""
+    require_sdk()
+    from mcp import types
+    from mcp.server.lowlevel import Server  # unlike MCPServer, it passes a schema on as it is written
+    from mcp.server.stdio import stdio_server
+
+    async def list_tools(context: object, params: object) -> types.ListToolsResult:
+        return types.ListToolsResult.model_validate({"tools": [mcp_definition(each) for each in toolbox.definitions]})
+
+    async def call_tool(context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+        return types.CallToolResult.model_validate(mcp_result(toolbox, params.name, params.arguments))
+
+    async def answer() -> None:
+        server = Server(name, on_list_tools=list_tools, on_call_tool=call_tool)
+        async with stdio_server() as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())
+
+    asyncio.run(answer())

@@ -148,7 +148,12 @@ def test_the_responses_format_a_higher_limit_a_workspace_and_a_short_window(lear
         9000,
         False,
     )
-    assert [item.get("type") for item in body["input"]] == [None, "reasoning", "function_call", "function_call_output"]
+    assert [item["type"] for item in body["input"][1:]] == [
+        "reasoning",
+        "message",
+        "function_call",
+        "function_call_output",
+    ]
 
     panel.choose("anthropic")
     panel.field("Workspace id").fill("wrkspc_1")

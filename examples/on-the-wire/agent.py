@@ -148,6 +148,7 @@ def outline(message: Json) -> str:
     blocks = content if isinstance(content, list) else [{"type": "text"}] if content else []
     parts = [f"{block['type']} {block.get('id') or block.get('tool_use_id', '')}".strip() for block in blocks]
     parts += [f"tool call {call['id']}" for call in message.get("tool_calls", ())]
+    parts += [f"phase {message['phase']}"] if "phase" in message else []
     return f"{message['role']}: {', '.join(parts)}"
 
 

@@ -1,7 +1,7 @@
 """Pictures of a run of agent.py. A learner may edit anything, so nothing here assumes that a call finished."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby, zip_longest
 from typing import Any
 
@@ -58,7 +58,7 @@ def cost(run: Run) -> list[Picture]:
 def last_requests(run: Run) -> list[Picture]:
     """The messages of each conversation's last request."""
     return [
-        section(_title(call), [_messages(run, _entries(call.find(MODEL)[-1].args["request"]))], [n], open=True)
+        section(_title(call), [_messages(run, call.find(MODEL)[-1].args["request"])], [n], open=True)
         for n, call in enumerate(_finished(run))
     ]
 
@@ -68,15 +68,16 @@ def _history(run: Run, call: Call, n: int) -> Picture:
     request = last.args["request"]
     refusal = _refusal(run, last)
     pictures = [
-        _messages(run, _entries(request)),
+        _messages(run, request),
         note(f"400 Bad Request: {refusal}", "bad") if refusal else note("The service accepts it.", "good"),
-        section("As JSON", [text("messages", [_json(_entries(request))])]),
+        section("As JSON", [text(_field(request), [_json(request[_field(request)])])]),
     ]
     return section(f"{n}. {call.args.get('question', 'The history')}", pictures, lines=[call.next_line])
 
 
-def _entries(request: Any) -> Any:
-    return request["input"] if "input" in request else request["messages"]
+def _field(request: Any) -> str:
+    """The one that holds the history."""
+    return "input" if "input" in request else "messages"
 
 
 def _refusal(run: Run, call: Call) -> str:
@@ -88,14 +89,14 @@ def _refusal(run: Run, call: Call) -> str:
     return ""
 
 
-def _messages(run: Run, messages: Sequence[Any]) -> Picture:
+def _messages(run: Run, request: Any) -> Picture:
     rows: list[tuple[str, str, str, Tone]] = []
-    for n, message in enumerate(messages):
+    for n, message in enumerate(request[_field(request)]):
         try:
             role, _, parts = run.example.outline(message).partition(": ")
-            rows.append((role, f"messages.{n}", parts, "plain"))
+            rows.append((role, f"{_field(request)}.{n}", parts, "plain"))
         except (LookupError, TypeError, AttributeError):
-            rows.append(("?", f"messages.{n}", "not in the shape of a message", "bad"))
+            rows.append(("?", f"{_field(request)}.{n}", "not in the shape of a message", "bad"))
     return timeline("The last request", rows)
 
 

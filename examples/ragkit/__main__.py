@@ -8,7 +8,6 @@ import math
 import re
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
@@ -49,6 +48,13 @@ def text_encoding(name: str) -> str:
     return name
 
 
+def named_path(text: str) -> Path:
+    """An option's value as a path. An empty one, as from a variable that is not set, would mean the current folder."""
+    if not text.strip():
+        raise argparse.ArgumentTypeError("it is empty: name the folder that holds the documents")
+    return Path(text)
+
+
 def parse(arguments: Sequence[str], program: str = AS_MODULE) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog=program, description="Measure or serve retrieval on your own documents.")
     commands = parser.add_subparsers(required=True, dest="command")
@@ -70,7 +76,7 @@ def parse(arguments: Sequence[str], program: str = AS_MODULE) -> argparse.Namesp
     option("--target", type=share, default=TARGET, help="the share right that meets the test set (%(default)s)")
     option("--encoding", metavar="NAME", type=text_encoding, help="that of every file (detected for each)")
     option = commands.add_parser("mcp", help="serve a search of a folder to an agent, over MCP on stdio").add_argument
-    option("docs", metavar="DOCS", type=Path, help="a folder of text, Markdown and HTML, by its full path")
+    option("docs", metavar="DOCS", type=named_path, help="a folder of text, Markdown and HTML, by its full path")
     option("--about", metavar="TEXT", help="what the documents cover, so that the model knows when to search them")
     option("--encoding", metavar="NAME", type=text_encoding, help="that of every file (detected for each)")
     return parser.parse_args(arguments)
@@ -134,9 +140,8 @@ def serve_folder(options: argparse.Namespace) -> int:
         index.add(text, name)
     search = search_tool(index)
     about = f"The documents are about: {options.about}" if options.about else f"They are in the folder {folder.name}."
-    complain(f"Serving a search of {folder} over MCP. Documents: {len(documents):,}.")
-    with suppress(KeyboardInterrupt):
-        mcp_server.serve(Registry([search._replace(description=f"{search.description} {well_formed(about)}")]))
+    complain(f"Serving a search of {folder} over MCP. Documents: {len(documents):,}. Ctrl-C stops it.")
+    mcp_server.serve(Registry([search._replace(description=f"{search.description} {well_formed(about)}")]))
     return 0
 
 

@@ -28,7 +28,7 @@ class FakeModel:
     """A model service as a function from a request to a response.
 
     With `thinking`, an Anthropic reply that calls tools starts with a signed block, which must be replayed. A
-    Responses reply starts with a reasoning item.
+    Responses reply starts with a reasoning item, which must be too.
     """
 
     def __init__(self, wire: Wire = ANTHROPIC, decide: Callable[[Chat], Move] | None = None, thinking: bool = False):
@@ -37,7 +37,7 @@ class FakeModel:
     def __call__(self, request: Json) -> Json:
         readers: dict[str, Callable[[Json], Chat]] = {
             "anthropic": lambda request: read_anthropic(request, self.thinking),
-            "responses": read_responses,
+            "responses": lambda request: read_responses(request, self.thinking),
         }
         try:
             request = json.loads(json.dumps(request))  # a round trip, so that only what HTTP could carry gets in

@@ -102,8 +102,8 @@ def read_openai(request: Json) -> Chat:
     return Chat(system, question, tools, turns)
 
 
-def read_responses(request: Json) -> Chat:
-    """Read a Responses request, or raise BadRequest. This service stores nothing."""
+def read_responses(request: Json, thinking: bool = False) -> Chat:
+    """Read a Responses request, or raise BadRequest. Nothing is stored. With `thinking`, calls need their reasoning."""
     for name in ("messages", "system", "max_tokens", "max_completion_tokens"):
         _require(name not in request, f"{name} is not a parameter of the Responses API")
     tools = []
@@ -115,18 +115,23 @@ def read_responses(request: Json) -> Chat:
     _require(isinstance(items, list) and items, "input must be text, or a list with at least one item")
     question, turns = "", list[list[Exchange]]()
     waiting: dict[str, ToolCall] = {}
+    has_reasoned = False
 
     for n, item in enumerate(items):
         at, kind = f"input.{n}", item.get("type", "message")
         if kind == "function_call_output":
+            _require(item["call_id"] in waiting, f"{at}: no function_call before it has the call_id {item['call_id']}")
+            has_reasoned = False
             exchange = _answer(waiting, {**item, "content": item["output"]}, "call_id", at)
             turns[-1].append(exchange)
         elif kind == "function_call":
             _require(isinstance(item.get("arguments"), str), f"{at}: arguments must be a string")
             _require(item["call_id"] not in waiting, f"{at}: the call id {item['call_id']} is used twice")
+            _require(has_reasoned or waiting or not thinking, f"{at}: the reasoning item before this call is missing")
             turns += [] if waiting else [[]]
             waiting[item["call_id"]] = parse_call(item["call_id"], item["name"], item["arguments"])
         elif kind == "reasoning":
+            has_reasoned = True
             _require(
                 item.get("encrypted_content"), f"{at}: nothing is stored, so reasoning needs its encrypted_content"
             )

@@ -4,6 +4,9 @@ The two functions that shape its messages need nothing installed. `serve` needs 
 """
 
 import asyncio
+import signal
+import sys
+from contextlib import redirect_stdout
 from importlib.util import find_spec
 from typing import Any
 
@@ -23,7 +26,8 @@ def mcp_definition(definition: Json) -> Json:
 def mcp_result(toolbox: Toolbox, name: str, arguments: Any) -> Json:
     """The reply to `tools/call`. A failure is a result too: the model can read that, and mend its call."""
     result = run_tool(toolbox, ToolCall("", name, {} if arguments is None else arguments))
-    return {"content": [{"type": "text", "text": encode(result)}], "isError": result.get("ok") is False}
+    text = encode(result).encode(errors="replace").decode()  # a file's name may hold what UTF-8 cannot
+    return {"content": [{"type": "text", "text": text}], "isError": result.get("ok") is False}
 
 
 def require_sdk() -> None:
@@ -32,21 +36,35 @@ def require_sdk() -> None:
 
 
 def serve(toolbox: Toolbox, name: str = "ragkit") -> None:
-    """Answer one client on standard input and output, until it closes them. Print nothing to that output before."""
+    """Answer one client on standard input and output, until it closes them. Printing goes to standard error."""
     require_sdk()
+    from concurrent.futures import ThreadPoolExecutor  # the lesson imports this file where there are no threads
+
     from mcp import types
     from mcp.server.lowlevel import Server  # unlike MCPServer, it passes a schema on as it is written
     from mcp.server.stdio import stdio_server
+
+    # One call at a time, as in the loop; and off the event loop, so that a tool may be slow, or start its own.
+    worker = ThreadPoolExecutor(max_workers=1)
 
     async def list_tools(context: object, params: object) -> types.ListToolsResult:
         return types.ListToolsResult.model_validate({"tools": [mcp_definition(each) for each in toolbox.definitions]})
 
     async def call_tool(context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
-        return types.CallToolResult.model_validate(mcp_result(toolbox, params.name, params.arguments))
+        result = await asyncio.wrap_future(worker.submit(mcp_result, toolbox, params.name, params.arguments))
+        return types.CallToolResult.model_validate(result)
 
     async def answer() -> None:
         server = Server(name, on_list_tools=list_tools, on_call_tool=call_tool)
         async with stdio_server() as (incoming, outgoing):
-            await server.run(incoming, outgoing, server.create_initialization_options())
+            sys.stdout.flush()  # the SDK has just led it to standard error
+            with redirect_stdout(sys.stderr):
+                await server.run(incoming, outgoing, server.create_initialization_options())
 
-    asyncio.run(answer())
+    # A thread of the SDK's waits for input and cannot be interrupted, so let Ctrl-C end the process at once.
+    before = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        with worker:
+            asyncio.run(answer())
+    finally:
+        signal.signal(signal.SIGINT, before)

@@ -20,6 +20,8 @@ def error_in(body: Any, has_failed: bool = False) -> ServiceError | None:
     body = body[0] if isinstance(body, list) and body else body
     if not isinstance(body, dict):
         return None
+    if body.get("status") == "failed" and not body.get("error"):
+        return ServiceError("it gave no reason", False)
     error = body.get("error") or (has_failed and (body.get("message") or body.get("detail")))
     if not isinstance(error, dict):
         return ServiceError(error[:MAX_WORDS], False) if isinstance(error, str) else None

@@ -155,9 +155,10 @@ class ResponsesWire:
         calls = [parse_call(i["call_id"], i["name"], i.get("arguments")) for i in items if i["type"] == "function_call"]
         said = [item for item in items if item["type"] == "message"]
         final = [item for item in said if item.get("phase") != "commentary"]
-        parts = [part for item in (said if calls else final) for part in item["content"]]
-        refusal = "".join(part["refusal"] for part in parts if part["type"] == "refusal")
-        text = refusal or "".join(part["text"] for part in parts if part["type"] == "output_text")
+        contents = [item["content"] for item in (said if calls else final)]
+        refusal = "".join(part["refusal"] for parts in contents for part in parts if part["type"] == "refusal")
+        texts = ["".join(part["text"] for part in parts if part["type"] == "output_text") for parts in contents]
+        text = refusal or "\n\n".join(texts)
         stop = "refused" if refusal else RESPONSES_STOPS.get(reason or "", "unknown")
         if stop == "answered" and (calls or (said and not final)):
             stop = "tools" if calls else "paused"  # no status says that it wants a tool, or has only thought aloud

@@ -5,11 +5,10 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
-
-COURSE = ("mkdocs.yml", "lessons", "examples")
 
 
 class FrontEnd(BuildHookInterface):  # type: ignore[type-arg]
@@ -25,9 +24,14 @@ class FrontEnd(BuildHookInterface):  # type: ignore[type-arg]
         subprocess.run(
             [npm, "run", "build"], cwd=root, check=True, env=os.environ | {"PLAYGROUND_PYTHON": sys.executable}
         )
-        # Hatch leaves a file out of its package once it is also copied into the course, so the package is added again.
-        build_data["force_include"][str(root / "examples/ragkit")] = "ragkit"
-        for path in [path for name in COURSE for path in (root / name, *(root / name).rglob("*"))]:
-            parts = path.relative_to(root).parts
-            if path.is_file() and not any(part.startswith(".") or part == "__pycache__" for part in parts):
-                build_data["force_include"][str(path)] = "/".join(["playground", "full_course", *parts])
+        # The course goes in from a copy, because Hatch would leave ragkit's own files out once it had put them here.
+        self._copy = TemporaryDirectory()
+        course = Path(self._copy.name)
+        shutil.copy(root / "mkdocs.yml", course)
+        for folder in ("lessons", "examples"):
+            shutil.copytree(root / folder, course / folder, ignore=shutil.ignore_patterns(".*", "__pycache__"))
+        build_data["force_include"][str(course)] = "playground/full_course"
+
+    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
+        if version != "editable":
+            self._copy.cleanup()

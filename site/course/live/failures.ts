@@ -24,6 +24,8 @@ export const isLocal = ({ hostname }: URL): boolean => /^(localhost|\[::1\]|127(
 /** The error that a body holds, whatever its status was. One that `hasFailed` may be nothing but a message. */
 export function errorIn(whole: unknown, hasFailed: boolean): { words: string; isAboutMoney: boolean } | undefined {
   const body = Array.isArray(whole) ? whole[0] : whole;
+  if (field(body, "status") === "failed" && !field(body, "error"))
+    return { words: "it gave no reason", isAboutMoney: false };
   const error = field(body, "error") || (hasFailed && (field(body, "message") || field(body, "detail")));
   if (typeof error === "string" && error) return { words: error.slice(0, MAX_WORDS), isAboutMoney: false };
   if (!error || typeof error !== "object" || Array.isArray(error) || !Object.keys(error).length) return undefined;
@@ -69,6 +71,8 @@ function problemOf({ status, retryAfter, shouldRetry }: Answer, said: string, ur
   if (said.includes("anthropic-workspace-id")) return `The key needs a workspace (${status}). Give its id above.`;
   if (said.includes("/responses") && url.pathname.endsWith("/chat/completions"))
     return `This model needs the Responses format (${status}). Choose that as the provider.`;
+  if (/context.(length|window)|too long/.test(said))
+    return `The conversation is too long for this model (${status}). Return fewer or shorter results.`;
   if (status === 403) return "The key may not do this (403). Check that its account has access to the model.";
   if (status === 404) return `Nothing was found at ${url} (404). Check the model's name and the address.`;
   if (status >= 500) return `The service failed or is overloaded (${status}). Try again later.`;

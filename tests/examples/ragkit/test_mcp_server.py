@@ -2,8 +2,11 @@
 
 import asyncio
 import json
+import os
 import re
 import shutil
+import signal
+import subprocess
 import sys
 
 import pytest
@@ -66,3 +69,37 @@ def test_nothing_to_serve_is_said_on_standard_error_alone(tmp_path, capsys, fold
 def test_without_the_sdk_it_says_what_to_install(tmp_path, capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "mcp", None)
     assert (main(["mcp", str(tmp_path)]), 'pip install "mcp' in capsys.readouterr().err) == (2, True)
+
+
+def test_an_empty_path_does_not_serve_the_current_folder(capsys):
+    with pytest.raises(SystemExit):
+        main(["mcp", ""])
+    assert "it is empty" in capsys.readouterr().err
+
+
+UNRULY = """
+import asyncio
+from ragkit.mcp_server import serve
+from ragkit.tools import Registry, Tool
+
+def unruly():
+    print("during")
+    return {"name": asyncio.run(asyncio.sleep(0, "caf\\udce9"))}
+
+print("before")
+serve(Registry([Tool("unruly", "", {}, unruly)]))
+"""
+
+
+def test_a_tool_may_print_start_a_loop_and_return_any_name(caplog):
+    assert talk(["-c", UNRULY], [(None, {})])[1] == [(False, {"name": "caf?"})]
+    assert caplog.records == []  # the client logs each line that is not a message
+
+
+def test_ctrl_c_stops_it_at_once(terminal_signals):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
+    with subprocess.Popen([sys.executable, "-c", UNRULY], text=True, env=environment, **pipes) as server:
+        assert server.stderr.readline() == "before\n"
+        server.send_signal(signal.SIGINT)
+        assert (server.wait(60), server.stdout.read(), server.stderr.read()) == (-signal.SIGINT, "", "")

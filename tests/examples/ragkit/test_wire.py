@@ -2,7 +2,7 @@
 
 import pytest
 
-from ragkit.fake_model import FakeModel
+from ragkit.fake_model import BadRequest, FakeModel
 from ragkit.loop import ModelError, converse, run
 from ragkit.wire import ANTHROPIC, OPENAI, RESPONSES
 from tests.office import ONE_ANSWER, ONE_PART, TOOLBOX
@@ -62,3 +62,11 @@ def test_an_empty_field_of_a_servers_own_is_replayed():
     message = {"role": "assistant", "content": "Four.", "reasoning_content": "", "refusal": ""}
     response = {"choices": [{"message": {**message, "tool_calls": [], "audio": None}, "finish_reason": "stop"}]}
     assert scripted(OPENAI, response).messages[1] == message
+
+
+def test_the_fake_service_misses_a_calls_reasoning():
+    model = FakeModel(RESPONSES, thinking=True)
+    history = run(converse(ONE_PART, TOOLBOX, RESPONSES), model).messages[:-1]
+    without = [item for item in history if item.get("type") != "reasoning"]
+    with pytest.raises(BadRequest, match="reasoning item before this call is missing"):
+        model(RESPONSES.request("", without, TOOLBOX.definitions, 99))

@@ -95,6 +95,11 @@ def test_a_cell_a_prediction_stop_and_containment(start, publish, tmp_path):
         rounds.start()
         assert rounds.finish().endswith("rounds: 2\n")
 
+        stepped = Cell(browser, "loop-stepped")
+        stepped.press("step_through")
+        stepped.finish()
+        assert stepped.part(".pg-stepper .pg-code [aria-current]").text.strip() == "if is_pointer(sentence):"
+
         cell.start("import sqlite3\nprint(input('Query?'))")
         cell.until(lambda: "cannot pause Python" in cell.output() or browser.find_elements(By.CLASS_NAME, "pg-input"))
         cell.press("stop")

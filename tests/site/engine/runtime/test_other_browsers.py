@@ -84,9 +84,12 @@ def test_a_cell_a_prediction_stop_and_containment(start, publish, tmp_path):
         cell.start()
         assert cell.finish() == verified, cell.part('[role="status"]').text
 
+        # WebKit does not hold its place as editors arrive, so a click could land beside its button.
+        cell.until(lambda: not browser.find_elements(By.CSS_SELECTOR, ":is(pg-run, pg-exercise) .pg-field pre"))
         rounds.part("textarea").send_keys("2")
+        rounds.until(lambda: rounds.part("textarea").get_property("value") == "2")
         rounds.press("check")
-        assert rounds.part().get_attribute("data-result") == "correct"
+        rounds.until(lambda: rounds.part().get_attribute("data-result") == "correct")
 
         cell.start("print('looping')\nwhile True: pass")
         cell.until(lambda: cell.output() == "looping\n")

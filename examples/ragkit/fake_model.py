@@ -11,11 +11,9 @@ from typing import Any, NamedTuple
 from .fake_reader import Call, Move, Searcher
 from .history import BadRequest, Chat, read_anthropic, read_openai, read_responses, thinking_block
 from .tools import Json
-from .wire import ANTHROPIC, Wire
+from .wire import ANTHROPIC, CHARACTERS_PER_TOKEN, Wire
 
 __all__ = ["BadRequest", "Call", "Chat", "FakeModel", "Move", "Searcher"]
-
-CHARACTERS_PER_TOKEN = 4
 
 
 class _Draft(NamedTuple):

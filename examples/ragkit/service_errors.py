@@ -2,12 +2,13 @@
 
 from typing import Any, NamedTuple
 
+from .wire import CHARACTERS_PER_TOKEN
+
 MAX_WORDS = 300  # characters of a service's own
 MAX_DEPTH = 100  # of a response's JSON
 # Waiting does not mend these, although they come with the status of a rate limit.
 MONEY_CODES = ("insufficient_quota", "spend_limit", "usage_limit", "credit_balance", "billing")
 DEFAULT_WINDOW = 4096  # Ollama's, in tokens
-CHARACTERS_PER_TOKEN = 4
 
 
 class ServiceError(NamedTuple):

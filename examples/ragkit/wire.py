@@ -10,6 +10,8 @@ from typing import Any, NamedTuple, Protocol
 
 from .tools import Json, openai_definition, responses_definition
 
+CHARACTERS_PER_TOKEN = 4  # for an estimate, where no service has counted
+
 
 class ToolCall(NamedTuple):
     """A model's request to run a tool."""

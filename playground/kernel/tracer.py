@@ -164,8 +164,10 @@ class Tracer:
                 return
         elif doing.startswith("RETURN"):
             self._record("return", value)
+        elif is_suspended and code.co_flags & IS_GENERATOR:
+            self._record("yield", value)
         elif is_suspended:
-            self._record("yield", value) if code.co_flags & IS_GENERATOR else self._record("await")
+            self._record("await")
         if self._is_on:
             self._is_loading = call.was_loading
             self.journal.leave(is_suspended)
@@ -225,10 +227,10 @@ class Tracer:
                 call = journal.enter(frame, frame.f_code)
                 call.statement = call.routine.statements.get(frame.f_lineno)
             journal.record("print")
-            while self._is_on and len(journal.stack) > depth:
-                journal.leave()
             if not self._is_on:
                 journal.leave_all()
+            while len(journal.stack) > depth:
+                journal.leave()
 
     def _frames_not_entered(self) -> list[FrameType]:
         """Those inside the innermost entered call that would have been entered but for a limit, outermost first."""

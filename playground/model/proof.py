@@ -34,16 +34,14 @@ class Varying:
         """The outcome, less what may differ."""
         label = self.except_line and self.except_line.strip()
         kept = [line + "\n" for line in outcome.output.split("\n") if label and line.lstrip().startswith(label)]
-        was_probed = self.except_probed and outcome.probed is not None and outcome.probed["value"] != ""
-        if was_probed and outcome.probed:
-            kept = [outcome.probed["value"] + "\n"]
+        value = outcome.probed["value"] if self.except_probed and outcome.probed else ""
+        if value:
+            kept = [value + "\n"]
         events: list[RunEvent] = [Output(type="output", stream="stdout", text="".join(kept))]
         for event in outcome.events:
             if event["type"] == "result":
                 ran_out = self.input_may_end and event["failure"] and event["failure"]["type"] == "EOFError"
-                events.append(
-                    event | {"transcript": "", "failure": None if ran_out or was_probed else event["failure"]}
-                )
+                events.append(event | {"transcript": "", "failure": None if ran_out or value else event["failure"]})
             elif event["type"] != "output" and event["type"] != "display":
                 events.append(event)
             elif self.only_addresses:

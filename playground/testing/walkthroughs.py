@@ -164,7 +164,7 @@ def _parsons(block: Parsons, view: BlockView) -> None:
                 view.root.locator(f'[data-move="{move}"]').click()
             level = line.level
 
-    arrange([line for line in block.shuffled if line.level >= 0])
+    arrange(block.shuffled_solution)
     _fail(view)
     for distractor in block.distractors:
         arrange(distractor.misled[block.fixed :])

@@ -167,6 +167,11 @@ class Parsons(Puzzle):
         orders = (mixed(100 * self.options.shuffle + attempt) for attempt in range(100))
         return next(filter(is_mixed_well, orders), everything[::-1])
 
+    @property
+    def shuffled_solution(self) -> list[CodeLine]:
+        """The same order, rightly indented, without the distractors, which have no level."""
+        return [line for line in self.shuffled if line.level >= 0]
+
     def why_not_allowed(self, text: str) -> str:
         try:
             lines = cut_into_lines(textwrap.dedent(text))
@@ -190,8 +195,7 @@ class Parsons(Puzzle):
         yield from super().proofs()
         given = self.lines[: self.fixed]
         as_shown = [line._replace(level=0) for line in self.shuffled]
-        indented = [line for line in self.shuffled if line.level >= 0]
-        for order in (as_shown, indented) if len(self.movable) > 1 else ():
+        for order in (as_shown, self.shuffled_solution) if len(self.movable) > 1 else ():
             yield self.trying(self._edits([*given, *order]), self._judge_shuffled)
         for distractor in self.distractors:
             about = f"the distractor `{distractor.text}` of {self}", distractor.line
@@ -200,8 +204,9 @@ class Parsons(Puzzle):
     def _judge_shuffled(self, outcome: Outcome) -> None:
         if outcome.passed:
             fix = f"add a check that depends on their order, or try another with `shuffle: {self.options.shuffle + 1}`"
-            order = joined([line for line in self.shuffled if line.level >= 0])
-            raise Mistake(f"the lines of {self} pass in their shuffled order", fix, detail=order)
+            raise Mistake(
+                f"the lines of {self} pass in their shuffled order", fix, detail=joined(self.shuffled_solution)
+            )
 
     def _judge_distractor(self, distractor: Distractor, outcome: Outcome) -> None:
         if outcome.passed:

@@ -105,7 +105,7 @@ export default class Predict extends Checkpoint<PredictSpec> {
       row.append(h("span", {}, t(this.spec.ask ? "value_expected" : "line_expected"), " ", h("code", {}, expected)));
     const { exact, label } = this.spec;
     const outputLine = exact && !label ? index : this.spec.outputLines[index];
-    if (this.spec.view && !this.spec.ask && outputLine !== undefined) {
+    if (this.spec.view && outputLine !== undefined) {
       const link = h("a", { href: `#${this.id}` }, t("line_why"));
       link.addEventListener("click", (event) => {
         event.preventDefault();

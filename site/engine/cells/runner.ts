@@ -193,8 +193,10 @@ export class CellRunner {
       onPhase: (phase) => {
         if (this.active !== run) return;
         this.stopProgress();
-        if (phase === "library") this.console.beginAgain();
-        if (phase === "library") this.stepper.forget();
+        if (phase === "library") {
+          this.console.beginAgain();
+          this.stepper.forget();
+        }
         if (phase === "running") this.holdTurn(false);
         if (phase === "loading") this.stopProgress = showProgress(loading);
         else if (phase === "queued") this.stopProgress = showLater(loading, describeWait);
